@@ -1,0 +1,28 @@
+//! Programs for evorover: trees, their notation, an interpreter that pauses at each action, and genetic operators.
+//! This crate knows nothing of worlds or files.
+
+mod code;
+mod compile;
+mod crossover;
+mod generate;
+mod machine;
+mod mutate;
+mod notation;
+mod op;
+mod program;
+mod select;
+mod simplify;
+mod vocabulary;
+
+pub use code::{Code, END, Instruction, Label, Place, Slot};
+pub use compile::compile;
+pub use crossover::crossover;
+pub use generate::{Limits, Method, Primitives, Span, Terminal};
+pub use machine::{Machine, Step};
+pub use mutate::Mutation;
+pub use notation::{SyntaxError, parse, parse_many, print, print_indented};
+pub use op::{Arithmetic, ONE, Op, REGISTERS, TIMERS, Value, decimal, to_value};
+pub use program::{MAX_DEPTH, MAX_SIZE, Node, Program, Team, Tree, team_size};
+pub use select::{Selection, Selector};
+pub use simplify::simplify;
+pub use vocabulary::{Action, Input, Vocabulary};

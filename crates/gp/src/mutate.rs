@@ -1,0 +1,114 @@
+//! Mutation.
+
+use crate::crossover::pick_point;
+use crate::generate::{Limits, Method, Primitives, Terminal, rounded};
+use crate::op::Op;
+use crate::program::Program;
+use rand::seq::{IndexedRandom, IteratorRandom};
+use rand::{Rng, RngExt};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mutation {
+    /// Koza's: a random tree replaces a subtree.
+    Subtree,
+    /// Another terminal replaces a leaf: an action for an action, a value for a value.
+    Point,
+    /// A constant is scaled a little.
+    Constant,
+    /// A function gives way to one of its arguments.
+    Shrink,
+    /// A part that acts is put under a new test, with another behaviour as the alternative.
+    Guard,
+    /// An action or a write to memory is put before or after a part that acts.
+    Insert,
+}
+
+impl Mutation {
+    /// The child, or a copy of the parent if the child would pass `limits`.
+    pub fn apply(self, parent: &Program, primitives: &Primitives, limits: Limits, rng: &mut impl Rng) -> Program {
+        let child = match self {
+            Self::Subtree => None,
+            Self::Point => point(parent, primitives, rng),
+            Self::Constant => constant(parent, rng),
+            Self::Shrink => shrink(parent, rng),
+            Self::Guard => guard(parent, primitives, rng),
+            Self::Insert => insert(parent, primitives, rng),
+        };
+        let child = child.unwrap_or_else(|| subtree(parent, primitives, limits, rng));
+        if limits.allow(&child) { child } else { parent.clone() }
+    }
+}
+
+fn subtree(parent: &Program, primitives: &Primitives, limits: Limits, rng: &mut impl Rng) -> Program {
+    let graft = primitives.tree(Method::Grow, Limits { depth: rng.random_range(1..=4), ..limits }, rng);
+    parent.replace(pick_point(parent, 0.5, rng), graft.root())
+}
+
+fn point(parent: &Program, primitives: &Primitives, rng: &mut impl Rng) -> Option<Program> {
+    let at = pick_point(parent, 0.0, rng);
+    let old = parent.nodes()[at].op;
+    let keep_kind = rng.random_bool(0.8);
+    let suits = |new: &Op| *new != old && (!keep_kind || new.has_effect() == old.has_effect());
+    (0..20).map(|_| primitives.terminal(rng)).find(suits).map(|new| parent.with_op(at, new))
+}
+
+fn constant(parent: &Program, rng: &mut impl Rng) -> Option<Program> {
+    let constants = parent.root().ops().enumerate().filter_map(|(at, op)| match op {
+        Op::Constant(value) if value != 0 => Some((at, value)),
+        _ => None,
+    });
+    let (at, value) = constants.choose(rng)?;
+    let reach: f64 = if rng.random_bool(0.5) { 0.2 } else { 1.0 };
+    Some(parent.with_op(at, rounded(f64::from(value) * libm::exp(rng.random_range(-reach..reach)))))
+}
+
+fn shrink(parent: &Program, rng: &mut impl Rng) -> Option<Program> {
+    let at = pick_point(parent, 1.0, rng);
+    let tests = if parent.nodes()[at].op == Op::IfLte { 2 } else { 0 };
+    parent.subtree(at).args().skip(tests).choose(rng).map(|arg| parent.replace(at, arg))
+}
+
+/// A subtree that has an effect, or the root if none has.
+fn acting_part(program: &Program, rng: &mut impl Rng) -> usize {
+    (0..program.size()).filter(|&at| program.subtree(at).has_effect()).choose(rng).unwrap_or(0)
+}
+
+/// One action, timer reset or register write.
+fn effect(primitives: &Primitives, rng: &mut impl Rng) -> Option<Program> {
+    let terminals = primitives.terminals.iter().filter_map(|terminal| match terminal {
+        Terminal::Fixed(op) => Some(op),
+        Terminal::Constant(_) => None,
+    });
+    let op = *terminals.chain(&primitives.functions).filter(|op| op.has_effect()).choose(rng)?;
+    if op.arity() == 0 {
+        return Some(Program::leaf(op));
+    }
+    let &(measure, span) = primitives.measures.choose(rng)?;
+    Some(Program::call(op, &[Program::leaf(if rng.random_bool(0.5) { measure } else { span.sample(rng) }).root()]))
+}
+
+fn either_way<T>(a: T, b: T, rng: &mut impl Rng) -> [T; 2] {
+    if rng.random_bool(0.5) { [a, b] } else { [b, a] }
+}
+
+fn guard(parent: &Program, primitives: &Primitives, rng: &mut impl Rng) -> Option<Program> {
+    let &(measure, span) = primitives.measures.choose(rng)?;
+    let alike = primitives.measures.iter().filter(|other| other.1 == span && other.0 != measure).choose(rng);
+    let against = alike.filter(|_| rng.random_bool(0.35)).map_or_else(|| span.sample(rng), |other| other.0);
+    let other = match rng.random_range(0..4) {
+        0 => parent.subtree(acting_part(parent, rng)).to_program(),
+        1 => Program::call(Op::Sequence, &[effect(primitives, rng)?.root(), effect(primitives, rng)?.root()]),
+        _ => effect(primitives, rng)?,
+    };
+    let at = acting_part(parent, rng);
+    let [then, otherwise] = either_way(parent.subtree(at), other.root(), rng);
+    let (a, b) = (Program::leaf(measure), Program::leaf(against));
+    Some(parent.replace(at, Program::call(Op::IfLte, &[a.root(), b.root(), then, otherwise]).root()))
+}
+
+fn insert(parent: &Program, primitives: &Primitives, rng: &mut impl Rng) -> Option<Program> {
+    let (at, extra) = (acting_part(parent, rng), effect(primitives, rng)?);
+    Some(parent.replace(at, Program::call(Op::Sequence, &either_way(parent.subtree(at), extra.root(), rng)).root()))
+}
