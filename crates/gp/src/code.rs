@@ -12,7 +12,7 @@ pub type Label = u32;
 pub const END: Label = 0;
 
 /// Every label in an instruction is lower than its own, so a pass always ends.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Instruction {
     /// Goes to `to[0]` if a <= b, else to `to[1]`.
     Branch {

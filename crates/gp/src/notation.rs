@@ -49,13 +49,14 @@ impl<'a> Reader<'a> {
     pub fn next(&mut self) -> (&'a str, usize) {
         let mut rest = &self.text[self.offset..];
         loop {
-            rest = rest.trim_start_matches(|c| is_separator(c) && !matches!(c, '(' | ')' | ';'));
+            rest = rest.trim_start_matches(|c| is_separator(c) && !matches!(c, '(' | ')' | ';' | '<' | '>'));
             if !rest.starts_with(';') {
                 break;
             }
             rest = rest.trim_start_matches(|c| c != '\n' && c != '\r');
         }
-        let len = if rest.starts_with(['(', ')']) { 1 } else { rest.find(is_separator).unwrap_or(rest.len()) };
+        let mark = ["(", ")", "<=", ">=", "<", ">"].into_iter().find(|mark| rest.starts_with(mark));
+        let len = mark.map_or_else(|| rest.find(is_separator).unwrap_or(rest.len()), str::len);
         let start = self.text.len() - rest.len();
         self.offset = start + len;
         (&rest[..len], start)

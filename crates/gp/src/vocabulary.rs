@@ -49,7 +49,7 @@ const FUNCTIONS: [(&str, Op); 7] = [
 ];
 
 /// Words of the two notations that are not primitives.
-const KEYWORDS: [&str; 10] = ["TEAM", "LAYER", "ROBOT", "WHEN", "DO", "AND", "OR", "NOT", "ALWAYS", "NOTHING"];
+const KEYWORDS: [&str; 10] = ["TEAM", "ROBOT", "STATE", "LAYER", "WHEN", "DO", "THEN", "AND", "OR", "ALWAYS"];
 
 impl Vocabulary {
     /// Fails with the cause if a name is taken or could not be read back.
@@ -66,7 +66,7 @@ impl Vocabulary {
             let name = vocabulary.name(op).to_uppercase();
             if name.is_empty() || name.parse::<f64>().is_ok() || name.contains(is_separator) {
                 return Err(format!(
-                    "`{name}` cannot be a name: it must be one word, not a number, without ( ) , or ;"
+                    "`{name}` cannot be a name: it must be one word, not a number, without ( ) < > , or ;"
                 ));
             }
             if KEYWORDS.contains(&name.as_str()) || vocabulary.by_name.insert(name.clone(), op).is_some() {
@@ -103,6 +103,26 @@ impl Vocabulary {
             Op::Last => (0, self.actions.iter().map(|a| Value::from(a.motion) + 1).max().unwrap_or(0) * ONE),
             Op::Random => (0, ONE - 1),
             _ => self.constant(op).map_or((Value::MIN, Value::MAX), |value| (value, value)),
+        }
+    }
+
+    /// What a terminal stands for, in words.
+    pub fn meaning(&self, op: Op) -> Option<String> {
+        match op {
+            Op::Input(i) => Some(self.inputs[usize::from(i)].meaning.clone()),
+            Op::Action(i) => Some(self.actions[usize::from(i)].meaning.clone()),
+            Op::Named(i) => Some(decimal(self.constants[usize::from(i)].1)),
+            Op::Timer(_) => Some("steps since reset".into()),
+            Op::Random => Some("random, 0 to 1".into()),
+            Op::Last => {
+                let mut motions: Vec<&Action> = self.actions.iter().collect();
+                motions.sort_by_key(|action| action.motion);
+                motions.dedup_by_key(|action| action.motion);
+                let numbered: Vec<String> =
+                    motions.iter().map(|action| format!("{} {}", action.motion + 1, action.name)).collect();
+                Some(format!("latest action ({})", numbered.join(", ")))
+            }
+            _ => None,
         }
     }
 
@@ -146,5 +166,5 @@ impl Vocabulary {
 }
 
 pub(crate) fn is_separator(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '(' | ')' | ',' | ';' | '\u{feff}')
+    c.is_whitespace() || matches!(c, '(' | ')' | ',' | ';' | '<' | '>' | '\u{feff}')
 }

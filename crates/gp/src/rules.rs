@@ -1,0 +1,160 @@
+//! Programs for people: plain if/else, and Graphviz.
+
+use crate::op::{Arithmetic, Op};
+use crate::program::{Program, Tree};
+use crate::vocabulary::Vocabulary;
+use std::fmt::Write;
+
+/// One line of the rules view.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RuleLine {
+    pub depth: usize,
+    pub text: String,
+    /// What the names on it mean.
+    pub note: String,
+    /// The tree nodes that it shows, as ranges of positions.
+    pub nodes: std::ops::Range<usize>,
+}
+
+struct Writer<'a> {
+    program: &'a Program,
+    vocabulary: &'a Vocabulary,
+    lines: Vec<RuleLine>,
+}
+
+impl Writer<'_> {
+    /// The unit of a value that is one input, or the least or greatest of some.
+    fn unit(&self, tree: Tree) -> &str {
+        match tree.op() {
+            Op::Input(i) => &self.vocabulary.inputs()[usize::from(i)].unit,
+            Op::Timer(_) => "steps",
+            Op::Arithmetic(op) if op != Arithmetic::Mul => {
+                tree.args().map(|arg| self.unit(arg)).find(|unit| !unit.is_empty()).unwrap_or("")
+            }
+            _ => "",
+        }
+    }
+
+    fn test(&self, a: Tree, b: Tree, relation: &str) -> String {
+        let side = |tree: Tree, other: Tree| match (tree.op(), self.unit(other)) {
+            (Op::Constant(_), "°") => format!("{}°", self.value(tree)),
+            (Op::Constant(_), unit) if !unit.is_empty() => format!("{} {unit}", self.value(tree)),
+            _ => self.value(tree),
+        };
+        format!("{} {relation} {}", side(a, b), side(b, a))
+    }
+
+    fn value(&self, tree: Tree) -> String {
+        let args: Vec<Tree> = tree.args().collect();
+        let arg = |i: usize| self.value(args[i]);
+        match tree.op() {
+            Op::IfLte => format!("(if {} then {} else {})", self.test(args[0], args[1], "<="), arg(2), arg(3)),
+            Op::Sequence => format!("({}; {})", arg(0), arg(1)),
+            Op::Arithmetic(Arithmetic::Add) => format!("({} + {})", arg(0), arg(1)),
+            Op::Arithmetic(Arithmetic::Sub) => format!("({} - {})", arg(0), arg(1)),
+            Op::Arithmetic(Arithmetic::Mul) => format!("({} * {})", arg(0), arg(1)),
+            Op::Arithmetic(Arithmetic::Min) => format!("min({}, {})", arg(0), arg(1)),
+            Op::Arithmetic(Arithmetic::Max) => format!("max({}, {})", arg(0), arg(1)),
+            Op::Set(i) => format!("(M{i} = {})", arg(0)),
+            Op::Reset(i) => format!("(T{i} = 0)"),
+            op @ Op::Action(_) => format!("{}()", self.vocabulary.name(op)),
+            op => self.vocabulary.name(op),
+        }
+    }
+
+    fn line(&mut self, depth: usize, text: String, nodes: std::ops::Range<usize>) {
+        let mut notes: Vec<String> = Vec::new();
+        for node in &self.program.nodes()[nodes.clone()] {
+            let note =
+                self.vocabulary.meaning(node.op).map(|meaning| format!("{}: {meaning}", self.vocabulary.name(node.op)));
+            notes.extend(note.filter(|note| !notes.contains(note)));
+        }
+        self.lines.push(RuleLine { depth, text, note: notes.join("; "), nodes });
+    }
+
+    fn statement(&mut self, at: usize, depth: usize, keyword: &str) {
+        let (tree, args): (Tree, Vec<usize>) = (self.program.subtree(at), self.program.args(at).collect());
+        let acts = |at: usize| self.program.subtree(at).has_effect();
+        match tree.op() {
+            _ if !tree.has_effect() => {}
+            Op::IfLte if acts(args[2]) || acts(args[3]) => {
+                let (relation, first, second) =
+                    if acts(args[2]) { ("<=", args[2], args[3]) } else { (">", args[3], args[2]) };
+                let [a, b] = tree.split();
+                let chained =
+                    self.program.nodes()[second].op == Op::IfLte && self.program.args(second).skip(2).any(acts);
+                let has_else = acts(second);
+                self.line(depth, format!("{keyword}if {}:", self.test(a, b, relation)), at..args[2]);
+                self.statement(first, depth + 1, "");
+                if chained {
+                    self.statement(second, depth, "else ");
+                } else if has_else {
+                    self.line(depth, "else:".into(), at..at);
+                    self.statement(second, depth + 1, "");
+                }
+            }
+            Op::IfLte | Op::Sequence | Op::Arithmetic(_) => {
+                args.into_iter().for_each(|arg| self.statement(arg, depth, ""))
+            }
+            Op::Action(_) => self.line(depth, self.value(tree), at..at + 1),
+            _ => {
+                let bracketed = self.value(tree);
+                self.line(depth, bracketed[1..bracketed.len() - 1].into(), at..at + tree.size());
+            }
+        }
+    }
+}
+
+/// One pass of a program as if/else. What has no effect is left out.
+pub fn rule_lines(program: &Program, vocabulary: &Vocabulary) -> Vec<RuleLine> {
+    let mut writer = Writer { program, vocabulary, lines: Vec::new() };
+    writer.statement(0, 0, "");
+    if writer.lines.is_empty() {
+        writer.line(0, "do nothing".into(), 0..0);
+    }
+    writer.lines
+}
+
+pub fn rules(team: &[Program], vocabulary: &Vocabulary) -> String {
+    let mut out = String::new();
+    for (robot, program) in team.iter().enumerate() {
+        let _ = if team.len() > 1 {
+            writeln!(out, "robot {}, over and over:", robot + 1)
+        } else {
+            writeln!(out, "over and over:")
+        };
+        for line in rule_lines(program, vocabulary) {
+            let code = format!("{}{}", "    ".repeat(line.depth + 1), line.text);
+            let _ = if line.note.is_empty() {
+                writeln!(out, "{code}")
+            } else {
+                writeln!(out, "{code:46}  # {}", line.note)
+            };
+        }
+    }
+    out
+}
+
+/// The trees as a Graphviz graph.
+pub fn dot(team: &[Program], vocabulary: &Vocabulary) -> String {
+    let mut out = String::from(
+        "digraph program {\n  ordering=out;\n  node [fontname=\"Helvetica\", style=filled, fillcolor=white];\n  edge [fontname=\"Helvetica\", fontsize=10];\n",
+    );
+    for (t, program) in team.iter().enumerate() {
+        for (at, node) in program.nodes().iter().enumerate() {
+            let label = vocabulary.name(node.op).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
+            let look = match node.op {
+                Op::Action(_) => "shape=box, fillcolor=\"#ffd9a8\"",
+                op if op.arity() == 0 => "shape=box, fillcolor=\"#d6e8fa\"",
+                _ => "shape=ellipse",
+            };
+            let _ = writeln!(out, "  n{t}_{at} [label=\"{label}\", {look}];");
+            for (arg, role) in
+                program.args(at).zip(if node.op == Op::IfLte { ["a", "b", "a <= b", "else"] } else { [""; 4] })
+            {
+                let _ = writeln!(out, "  n{t}_{at} -> n{t}_{arg} [label=\"{role}\"];");
+            }
+        }
+    }
+    out + "}\n"
+}

@@ -1,0 +1,155 @@
+//! Programs and cases in, measures out.
+
+use crate::error::{Error, Result};
+use crate::experiment::{Case, CaseId, Experiment, Search};
+use crate::pilot::Compiled;
+use crate::seeds::Purpose;
+use evorover_gp::Team;
+use evorover_sim::Outcome;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+
+/// What a search may judge one episode by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Measures {
+    pub score: f64,
+    /// The score averaged over the episode's steps.
+    pub mean_score: f64,
+    pub last_gain: u32,
+    /// The steps that the episode was allowed.
+    pub steps: u32,
+    pub collisions: u64,
+    /// The share of robots that crashed, plus the share of steps that were blocked.
+    pub harm: f64,
+    /// Steps really simulated: 0 if an equal program's result was reused.
+    pub robot_steps: u64,
+}
+
+impl Measures {
+    pub fn new(outcome: &Outcome, steps: u32) -> Self {
+        let crashed = outcome.halted as f64 / outcome.last_poses.len() as f64;
+        Self {
+            score: outcome.score(),
+            mean_score: outcome.mean_score(steps),
+            last_gain: outcome.last_gain(),
+            steps,
+            collisions: outcome.collisions,
+            harm: crashed + outcome.collisions as f64 / outcome.robot_steps.max(1) as f64,
+            robot_steps: outcome.robot_steps,
+        }
+    }
+
+    pub fn fitness(&self, search: &Search) -> f64 {
+        let finish =
+            if self.score == 1.0 { 1.0 - 0.5 * f64::from(self.last_gain) / f64::from(self.steps) } else { 0.0 };
+        (1.0 - search.speed_weight) * self.score + search.speed_weight * self.mean_score + search.finish_bonus * finish
+            - search.collision_cost * self.harm
+    }
+}
+
+/// Where a search's episodes are run and judged: threads, a cluster, or the caller's own fitness.
+pub trait Evaluator: Sync {
+    /// Each team's measures on each case, team by team. `length` is the share of each episode to run.
+    fn measure(&self, experiment: &Experiment, teams: &[&Team], cases: &[CaseId], length: f64)
+    -> Result<Vec<Measures>>;
+
+    /// Each team's fitness from its `episodes` measures. Higher is better.
+    fn fitness(&self, experiment: &Experiment, measures: &[Measures], episodes: usize) -> Result<Vec<f64>> {
+        Ok(measures
+            .chunks(episodes)
+            .map(|own| mean(own.iter().map(|m| m.fitness(&experiment.settings.search))))
+            .collect())
+    }
+}
+
+/// Summed in order, so that it is the same everywhere.
+pub fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = values.len();
+    values.sum::<f64>() / count as f64
+}
+
+/// Evaluates on the current rayon pool. One serves one experiment, under any seeds.
+#[derive(Default)]
+pub struct Threads {
+    /// Set this to make work end with [`Error::Interrupted`].
+    pub stop: Arc<AtomicBool>,
+    /// Validation worlds are met again and again.
+    kept: Mutex<HashMap<(u64, CaseId), Case>>,
+}
+
+impl Threads {
+    /// The most walls and targets in the worlds that are kept.
+    const KEPT_SIZE: usize = 400_000;
+
+    pub fn new(stop: Arc<AtomicBool>) -> Self {
+        Self { stop, kept: Mutex::default() }
+    }
+
+    pub fn check_stop(&self) -> Result<()> {
+        if self.stop.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
+    }
+
+    fn case(&self, experiment: &Experiment, id: CaseId) -> Result<Case> {
+        let (key, kept) =
+            ((experiment.settings.seed, id), || self.kept.lock().expect("no thread panics with the lock"));
+        if let Some(case) = kept().get(&key) {
+            return Ok(case.clone());
+        }
+        let case = experiment.case(id)?;
+        let size = |case: &Case| 500 + case.stage.world.walls.len() + case.stage.course.targets().len() / 2;
+        if id.purpose == Purpose::Validation && (kept().len() + 1) * size(&case) < Self::KEPT_SIZE {
+            kept().insert(key, case.clone());
+        }
+        Ok(case)
+    }
+}
+
+impl Evaluator for Threads {
+    fn measure(
+        &self,
+        experiment: &Experiment,
+        teams: &[&Team],
+        cases: &[CaseId],
+        length: f64,
+    ) -> Result<Vec<Measures>> {
+        let run = |case: &Case, compiled: &Compiled| {
+            self.check_stop()?;
+            let steps = (f64::from(case.steps) * length).ceil() as u32;
+            Ok(Measures::new(&case.run(experiment, compiled, steps, false), steps))
+        };
+        if let [only] = cases {
+            let case = self.case(experiment, *only)?;
+            if u64::from(case.steps) * (case.starts.len() as u64) < 1000 {
+                // Finding equal programs would cost more than these short episodes do.
+                return teams.par_iter().map(|team| run(&case, &Compiled::new(team, experiment))).collect();
+            }
+        }
+        let compiled: Vec<Compiled> = teams.par_iter().map(|team| Compiled::new(team, experiment)).collect();
+        let (mut seen, mut distinct) = (HashMap::new(), Vec::new());
+        let mut place_of = |i: usize| {
+            let behaviour: Vec<_> =
+                compiled[i].codes.iter().map(|code| (&code.instructions, code.entry, &code.places)).collect();
+            *seen.entry(behaviour).or_insert_with(|| {
+                distinct.push(i);
+                distinct.len() - 1
+            })
+        };
+        let places: Vec<usize> = (0..teams.len()).map(&mut place_of).collect();
+        let on_case = |&id: &CaseId| {
+            let case = self.case(experiment, id)?;
+            distinct.par_iter().with_max_len(4).map(|&i| run(&case, &compiled[i])).collect::<Result<Vec<_>>>()
+        };
+        let by_case: Vec<Result<Vec<Measures>>> = cases.par_iter().with_max_len(1).map(on_case).collect();
+        let by_case: Vec<Vec<Measures>> = by_case.into_iter().collect::<Result<_>>()?;
+        let row = |(i, &place): (usize, &usize)| {
+            let reused = distinct[place] != i;
+            by_case
+                .iter()
+                .map(move |all| Measures { robot_steps: if reused { 0 } else { all[place].robot_steps }, ..all[place] })
+        };
+        Ok(places.iter().enumerate().flat_map(row).collect())
+    }
+}

@@ -1,0 +1,161 @@
+//! What programs can say about one robot, and what a search builds them from.
+
+use super::check::Fault;
+use super::settings::Settings;
+use evorover_gp::{self as gp, ONE, Op, Primitives, Span, Terminal, Value, Vocabulary};
+use evorover_sim::{Action, InputGroup, InputKind, Robot, Sensor};
+
+fn thousandths(number: f64) -> Value {
+    (number * 1000.0).round() as Value
+}
+
+fn bearing(degrees: f64) -> String {
+    match (degrees + 180.0).rem_euclid(360.0) - 180.0 {
+        0.0 => "ahead".into(),
+        -180.0 => "behind".into(),
+        angle => format!("{}° {}", angle.abs(), if angle > 0.0 { "left" } else { "right" }),
+    }
+}
+
+fn describe(action: &Action, unit: &str) -> String {
+    let parts = [(action.forward, "forward", "back"), (action.left, "sideways left", "sideways right")];
+    let moves = parts.into_iter().filter(|part| part.0 != 0.0);
+    let moves = moves
+        .map(|(amount, plus, minus)| format!("{} {} {unit}", if amount > 0.0 { plus } else { minus }, amount.abs()));
+    let side = if action.turn > 0.0 { "left" } else { "right" };
+    let words: Vec<String> =
+        moves.chain((action.turn != 0.0).then(|| format!("turn {side} {}°", action.turn.abs()))).collect();
+    if words.is_empty() { "wait".into() } else { words.join(" and ") }
+}
+
+/// A reading is rounded to the sensor's resolution after it is held to its limits, so the bounds allow one unit more.
+fn reading_bounds(sensor: &Sensor) -> (Value, Value) {
+    let slack = sensor.resolution.map_or(0, thousandths) + thousandths(sensor.reach() * 2e-7);
+    ((thousandths(sensor.min_range) - slack - 1).max(0), thousandths(sensor.reach()).saturating_add(slack + 1))
+}
+
+pub fn vocabulary(robot: &Robot) -> Result<Vocabulary, String> {
+    let (model, unit) = (&robot.model, robot.model.unit_name.as_str());
+    let input = |kind: &InputKind| {
+        let (name, meaning, unit, bounds) = match kind {
+            &InputKind::Range { sensor } => {
+                let sensor = &model.sensors[sensor];
+                (sensor.name.clone(), format!("range {}", bearing(sensor.angle)), unit, reading_bounds(sensor))
+            }
+            InputKind::Minimum { name, sensors } => {
+                let names: Vec<&str> = sensors.iter().map(|&i| model.sensors[i].name.as_str()).collect();
+                let of = if names.len() == model.sensors.len() { "all".into() } else { names.join(", ") };
+                let bounds = sensors
+                    .iter()
+                    .map(|&i| reading_bounds(&model.sensors[i]))
+                    .reduce(|a, b| (a.0.min(b.0), a.1.min(b.1)));
+                (name.clone(), format!("least range of {of}"), unit, bounds.unwrap_or_default())
+            }
+            &InputKind::Evidence { sensor } => (
+                format!("D{sensor}"),
+                format!("points mapped {}", bearing(model.sensors[sensor].angle)),
+                "points",
+                (0, Value::MAX),
+            ),
+            InputKind::Bump => ("BUMP".into(), "last move was blocked".into(), "", (0, ONE)),
+            InputKind::Heading => ("HEADING".into(), "heading by odometry".into(), "°", (-180 * ONE, 180 * ONE)),
+            InputKind::Index => ("ID".into(), "place in the team".into(), "", (0, Value::MAX)),
+        };
+        gp::Input { name: name.to_uppercase(), meaning, unit: unit.into(), bounds }
+    };
+    let inputs: Vec<gp::Input> = robot.inputs.iter().map(input).collect();
+    let returns = model
+        .actions_return
+        .as_ref()
+        .and_then(|name| inputs.iter().position(|input| input.name == name.to_uppercase()));
+    let returns = returns.map(|i| i as u16);
+    let variants = [("", returns)].into_iter().chain(returns.map(|_| ("0", None)));
+    let actions = variants.flat_map(|(suffix, returns)| {
+        model.actions.iter().enumerate().map(move |(i, action)| gp::Action {
+            name: action.name.to_uppercase() + suffix,
+            meaning: describe(action, unit),
+            motion: i as u16,
+            steps: model.steps_of(action),
+            returns,
+        })
+    });
+    let constants = model.constants.iter().map(|(name, &value)| (name.to_uppercase(), thousandths(value)));
+    Vocabulary::new(inputs, actions.collect(), constants.collect())
+}
+
+/// The thresholds that are worth trying on a terminal.
+fn span(op: Op, robot: &Robot) -> Option<Span> {
+    let model = &robot.model;
+    let (pace, reach) = (f64::from(robot.pace()), model.sensors.iter().map(Sensor::reach).fold(0.0, f64::max));
+    let inset = model
+        .sensors
+        .iter()
+        .map(|sensor| model.radius - libm::hypot(sensor.offset[0], sensor.offset[1]))
+        .fold(pace / 2.0, f64::max);
+    let distance = Span(
+        thousandths(inset.min(reach / 4.0)).max(1),
+        thousandths(reach.min(40.0 * model.radius.max(2.0 * pace))).max(2),
+    );
+    Some(match op {
+        Op::Input(i) => match robot.inputs[usize::from(i)] {
+            InputKind::Range { .. } | InputKind::Minimum { .. } => distance,
+            InputKind::Evidence { .. } => Span(3 * ONE, 1000 * ONE),
+            InputKind::Bump => Span(0, 0),
+            InputKind::Heading => Span(-180 * ONE, 180 * ONE),
+            InputKind::Index => Span(0, 2 * ONE),
+        },
+        Op::Register(_) => distance,
+        Op::Timer(_) => Span(2 * ONE, 1000 * ONE),
+        Op::Last => Span(ONE, model.actions.len() as Value * ONE),
+        Op::Random => Span(2, 700),
+        _ => return None,
+    })
+}
+
+const FUNCTIONS: [&str; 5] = ["IFLTE", "IFLTE", "IFLTE", "PROGN2", "PROG2"];
+const TERMINALS: [&str; 12] =
+    ["ranges", "SS", "evidence", "bump", "heading", "actions", "actions", "constants", "LAST", "RAND", "T0", "RESET0"];
+
+pub fn primitives(settings: &Settings, robot: &Robot, vocabulary: &Vocabulary) -> Result<Primitives, Fault> {
+    let listed = |given: &Option<Vec<String>>, usual: &[&str]| {
+        given.clone().unwrap_or_else(|| usual.iter().map(|&word| word.into()).collect())
+    };
+    let lookup = |key: &str, word: &str, is_function: bool| match vocabulary.lookup(word) {
+        Ok(op) if (op.arity() > 0) == is_function => Ok(op),
+        Ok(_) => Err((format!("search.{key}"), format!("cannot hold `{word}`, which is not one of the {key}"))),
+        Err(cause) => Err((format!("search.{key}"), format!("is wrong: {cause}"))),
+    };
+    let inputs = |group, wanted: fn(&InputKind) -> bool| {
+        let all = (0..robot.inputs.len()).filter(|&i| robot.model.inputs.contains(&group) && wanted(&robot.inputs[i]));
+        all.map(|i| Op::Input(i as u16)).collect()
+    };
+    let mut primitives = Primitives::default();
+    for word in listed(&settings.search.functions, &FUNCTIONS) {
+        primitives.functions.push(lookup("functions", &word, true)?);
+    }
+    for word in listed(&settings.search.terminals, &TERMINALS) {
+        let ops: Vec<Op> = match word.as_str() {
+            "ranges" => inputs(InputGroup::Ranges, |kind| matches!(kind, InputKind::Range { .. })),
+            "evidence" => inputs(InputGroup::Evidence, |kind| matches!(kind, InputKind::Evidence { .. })),
+            "bump" => inputs(InputGroup::Bump, |kind| *kind == InputKind::Bump),
+            "heading" => inputs(InputGroup::Heading, |kind| *kind == InputKind::Heading),
+            "actions" => (0..robot.model.actions.len() as u16).map(Op::Action).collect(),
+            "constants" => {
+                primitives
+                    .terminals
+                    .extend(span(Op::Input(0), robot).map(Terminal::Constant).into_iter().cycle().take(4));
+                continue;
+            }
+            _ => vec![lookup("terminals", &word, false)?],
+        };
+        primitives.terminals.extend(ops.iter().copied().map(Terminal::Fixed));
+        primitives.measures.extend(ops.iter().filter_map(|&op| Some((op, span(op, robot)?))));
+    }
+    for (key, empty) in [("functions", primitives.functions.is_empty()), ("terminals", primitives.terminals.is_empty())]
+    {
+        if empty {
+            return Err((format!("search.{key}"), "must name at least one".into()));
+        }
+    }
+    Ok(primitives)
+}

@@ -1,0 +1,170 @@
+//! TOML tables laid over one another, with a memory of where each key came from.
+
+use crate::error::{Error, Result, suggest};
+use serde::de::DeserializeOwned;
+use std::collections::HashMap;
+use toml::de::{DeTable, DeValue};
+use toml::{Table, Value};
+
+#[derive(Clone, Debug, Default)]
+pub struct Layer {
+    pub table: Table,
+    /// For each dotted key, "file:line" or the option that set it.
+    origins: HashMap<String, String>,
+}
+
+impl Layer {
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        let breaks: Vec<usize> = text.match_indices('\n').map(|found| found.0).collect();
+        let place = |offset: usize| format!("{name}:{}", breaks.partition_point(|&at| at < offset) + 1);
+        let bad = |error: toml::de::Error| {
+            Error::Input(format!("{}: {}", place(error.span().map_or(0, |span| span.start)), error.message()))
+        };
+        let spanned = DeTable::parse(text).map_err(bad)?;
+        let mut origins = HashMap::from([(String::new(), name.to_string())]);
+        note_table(spanned.get_ref(), "", &mut |key, offset| drop(origins.insert(key.to_lowercase(), place(offset))));
+        let table = serde::Deserialize::deserialize(toml::de::Deserializer::from(spanned)).map_err(bad)?;
+        let twice = |key| Error::Input(format!("{name}: `{key}` is given twice, in different letter case"));
+        Ok(Self { table: lower_keys(table).map_err(twice)?, origins })
+    }
+
+    /// One value at a dotted key.
+    pub fn single(key: &str, value: Value, origin: &str) -> Self {
+        let key = key.to_lowercase();
+        let nested = key
+            .rsplit('.')
+            .fold(value, |inner, part| Value::Table(Table::from_iter([(part.trim().to_string(), inner)])));
+        let Value::Table(table) = nested else { unreachable!("a key has at least one part") };
+        let prefixes = key.match_indices('.').map(|(at, _)| &key[..at]).chain([key.as_str()]);
+        Self { table, origins: prefixes.map(|prefix| (prefix.to_string(), origin.to_string())).collect() }
+    }
+
+    /// `KEY=VALUE`, where the value is TOML, a bare word, or a list of bare words.
+    pub fn assignment(text: &str) -> Result<Self> {
+        let origin = format!("--set {text}");
+        let (key, value) = text
+            .split_once('=')
+            .ok_or_else(|| Error::Input(format!("{origin}: expected KEY=VALUE, such as search.population=500")))?;
+        if key.split('.').count() > 8 {
+            return Err(Error::Input(format!("{origin}: no key has so many parts")));
+        }
+        let word = |text: &str| text.trim().parse().unwrap_or_else(|_| Value::String(text.trim().into()));
+        let value = match (value.trim().parse(), value.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']')))
+        {
+            (Err(_), Some(items)) => Value::Array(items.split(',').map(word).collect()),
+            (parsed, _) => parsed.unwrap_or_else(|_| word(value)),
+        };
+        Ok(Self::single(key.trim(), value, &origin))
+    }
+
+    pub fn get(&self, section: &str, key: &str) -> Option<&Value> {
+        self.table.get(section)?.get(key)
+    }
+
+    pub fn get_mut(&mut self, section: &str, key: &str) -> Option<&mut Value> {
+        self.table.get_mut(section)?.get_mut(key)
+    }
+
+    /// Moves every key but `keep` into a table called `section`.
+    pub fn nest_under(self, section: &str, keep: &[&str]) -> Self {
+        let (mut table, inner): (Table, Table) =
+            self.table.into_iter().partition(|(key, _)| keep.contains(&key.as_str()));
+        table.insert(section.into(), Value::Table(inner));
+        let moved = |key: String| match key.split(['.', '[']).next() {
+            Some(top) if keep.contains(&top) => key,
+            _ => format!("{section}.{key}").trim_end_matches('.').into(),
+        };
+        Self { table, origins: self.origins.into_iter().map(|(key, origin)| (moved(key), origin)).collect() }
+    }
+
+    /// Tables merge key by key; any other value replaces what was there.
+    pub fn overlay(&mut self, above: Self) {
+        fn merge(below: &mut Table, above: Table) {
+            for (key, value) in above {
+                match (below.get_mut(&key), value) {
+                    (Some(Value::Table(inner)), Value::Table(more)) => merge(inner, more),
+                    (_, value) => drop(below.insert(key, value)),
+                }
+            }
+        }
+        self.origins.retain(|key, _| key.split_once('[').is_none_or(|(list, _)| !above.origins.contains_key(list)));
+        self.origins.extend(above.origins);
+        merge(&mut self.table, above.table);
+    }
+
+    /// An error about a key, at the place that last set it.
+    pub fn fault(&self, key: &str, message: impl std::fmt::Display) -> Error {
+        let key = key.to_lowercase();
+        let prefixes =
+            [key.as_str()].into_iter().chain(key.rmatch_indices(['.', '[']).map(|(at, _)| &key[..at])).chain([""]);
+        let origin = prefixes.filter_map(|prefix| self.origins.get(prefix)).next();
+        Error::Input(format!("{}: {message}", origin.map_or("the experiment", String::as_str)))
+    }
+
+    pub fn decode<T: DeserializeOwned>(&self) -> Result<T> {
+        serde_path_to_error::deserialize(Value::Table(self.table.clone())).map_err(|error| {
+            let (key, message) = (error.path().to_string(), error.inner().message());
+            // serde quotes the offending name, and then each one that it expected.
+            let mut quoted = message.split('`').skip(1).step_by(2);
+            let first = quoted.next().unwrap_or("");
+            self.fault(
+                &key,
+                match message.split(" `").next() {
+                    Some("unknown field") => format!("unknown key `{key}`{}", suggest(first, quoted)),
+                    Some("unknown variant") => format!("`{key}` cannot be `{first}`{}", suggest(first, quoted)),
+                    Some("missing field") => format!("`{key}.{first}` is missing"),
+                    _ => format!("`{key}`: {}", plainly(message)),
+                },
+            )
+        })
+    }
+}
+
+/// serde's message without Rust's names for types.
+fn plainly(message: &str) -> String {
+    let words = [
+        ("usize", "a whole number, 0 or more"),
+        ("u64", "a whole number, 0 or more"),
+        ("u32", "a whole number, 0 or more"),
+    ];
+    let words = words.into_iter().chain([("f64", "a number"), ("a sequence", "a list in [ ]")]);
+    words.fold(message.to_string(), |text, (rust, plain)| {
+        text.replace(&format!("expected {rust}"), &format!("expected {plain}"))
+    })
+}
+
+fn lower_keys(table: Table) -> std::result::Result<Table, String> {
+    fn lower(value: Value) -> std::result::Result<Value, String> {
+        Ok(match value {
+            Value::Table(table) => Value::Table(lower_keys(table)?),
+            Value::Array(items) => Value::Array(items.into_iter().map(lower).collect::<std::result::Result<_, _>>()?),
+            other => other,
+        })
+    }
+    let mut lowered = Table::new();
+    for (key, value) in table {
+        if lowered.insert(key.to_lowercase(), lower(value)?).is_some() {
+            return Err(key);
+        }
+    }
+    Ok(lowered)
+}
+
+fn note_table(table: &DeTable, prefix: &str, note: &mut impl FnMut(&str, usize)) {
+    for (key, value) in table {
+        let path = format!("{prefix}{}", key.get_ref());
+        note(&path, key.span().start);
+        match value.get_ref() {
+            DeValue::Table(inner) => note_table(inner, &format!("{path}."), note),
+            DeValue::Array(items) => {
+                for (i, item) in items.iter().enumerate().take(1024) {
+                    note(&format!("{path}[{i}]"), item.span().start);
+                    if let DeValue::Table(inner) = item.get_ref() {
+                        note_table(inner, &format!("{path}[{i}]."), note);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+}

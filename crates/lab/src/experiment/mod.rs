@@ -1,0 +1,167 @@
+//! Experiments: what is asked for, resolved once into everything that a run needs.
+
+mod check;
+mod language;
+mod layers;
+mod request;
+mod settings;
+mod worlds;
+
+pub use check::{MAX_EPISODES, MAX_POPULATION};
+pub use request::Request;
+pub use settings::*;
+pub use worlds::{Case, CaseId, Origin, Source, Stage};
+
+use crate::builtin::{Builtin, ROBOTS};
+use crate::error::{Error, Result};
+use crate::programs::{Driver, load_programs};
+use evorover_gp::{Limits, Primitives, Team, Vocabulary, print};
+use evorover_sim::{Level, Robot, Task, simd_levels};
+use layers::Layer;
+use std::sync::Arc;
+
+/// Checked settings, with the robot, worlds and language that follow from them.
+#[derive(Clone)]
+pub struct Experiment {
+    pub settings: Settings,
+    pub robot: Arc<Robot>,
+    pub task: Task,
+    pub sources: Arc<[Source]>,
+    pub vocabulary: Arc<Vocabulary>,
+    pub primitives: Primitives,
+    /// The instruction set. It changes no result.
+    pub level: Level,
+}
+
+impl Experiment {
+    pub fn load(request: &Request) -> Result<Self> {
+        let layer = request.layers()?;
+        let settings = checked(&layer)?;
+        let world = &settings.world;
+        let mut sources: Vec<Source> = world.kinds.iter().copied().map(Source::kind).collect();
+        for entry in &world.maps {
+            sources.push(Source::map(entry)?);
+        }
+        if !world.outline.is_empty() {
+            let map = evorover_maps::from_outline(
+                &world.outline,
+                &world.obstacles,
+                &world.walls,
+                request.start.map(Into::into),
+            );
+            let map = map.map_err(|cause| layer.fault("world.outline", cause))?;
+            sources.push(Source::new("outline".into(), Origin::Map(map.plan), map.notes));
+        }
+        Self::assemble(&layer, settings, sources)
+    }
+
+    /// Resolved settings on worlds that are already in memory. The settings' own maps are not read.
+    pub fn from_parts(toml: &str, sources: Vec<Source>) -> Result<Self> {
+        let layer = Layer::parse("the experiment", toml)?;
+        Self::assemble(&layer, checked(&layer)?, sources)
+    }
+
+    fn assemble(layer: &Layer, settings: Settings, sources: Vec<Source>) -> Result<Self> {
+        let robot = Arc::new(Robot::new(settings.robot.clone()));
+        let vocabulary = language::vocabulary(&robot).map_err(|cause| layer.fault("robot.sensors", cause))?;
+        let primitives = language::primitives(&settings, &robot, &vocabulary);
+        Ok(Self {
+            primitives: primitives.map_err(|(key, cause)| layer.fault(&key, format!("`{key}` {cause}")))?,
+            task: settings.sim_task(),
+            level: level()?,
+            sources: sources.into(),
+            vocabulary: Arc::new(vocabulary),
+            settings,
+            robot,
+        })
+    }
+
+    /// The same experiment under another seed. Maps are shared, not read again.
+    pub fn with_seed(&self, seed: u64) -> Self {
+        let mut copy = self.clone();
+        copy.settings.seed = seed;
+        copy
+    }
+
+    /// The same worlds under changed settings.
+    pub fn vary(&self, change: impl FnOnce(&mut Settings)) -> Result<Self> {
+        let mut settings = self.settings.clone();
+        change(&mut settings);
+        let copy = |source: &Source| Source::new(source.name.clone(), source.origin.clone(), Vec::new());
+        Self::from_parts(&settings.to_toml(), self.sources.iter().map(copy).collect())
+    }
+
+    pub fn limits(&self) -> Limits {
+        Limits { depth: self.settings.search.max_depth, size: self.settings.search.max_size }
+    }
+
+    /// The programs that `search.seed_programs` names.
+    pub fn seed_programs(&self) -> Result<Vec<Team>> {
+        let mut teams = Vec::new();
+        for name in &self.settings.search.seed_programs {
+            for program in load_programs(name, self)? {
+                match program.driver {
+                    Driver::Trees(team) if team.iter().all(|tree| self.limits().allow(tree)) => teams.push(team),
+                    Driver::Trees(_) if name == crate::baselines::ALL => {}
+                    Driver::Trees(team) => {
+                        let (size, depth) =
+                            team.iter().fold((0, 0), |most, tree| (tree.size().max(most.0), tree.depth().max(most.1)));
+                        let cause = format!(
+                            "has {size} nodes and depth {depth}; raise `search.max_size` and `search.max_depth` to hold it"
+                        );
+                        return Err(Error::Input(format!("the seed program {} {cause}", program.name)));
+                    }
+                    Driver::Frontier => {
+                        return Err(Error::Input("`frontier` is native code, so it cannot seed a search".into()));
+                    }
+                }
+            }
+        }
+        Ok(teams)
+    }
+
+    /// Settings that need no other file but the maps, which become `maps/N.plan`, and those maps' contents.
+    pub(crate) fn self_contained(&self) -> Result<(Settings, Vec<(String, String)>)> {
+        let (mut settings, mut files) = (self.settings.clone(), Vec::new());
+        settings.version = Some(env!("CARGO_PKG_VERSION").into());
+        settings.search.seed_programs =
+            self.seed_programs()?.iter().map(|team| print(team, &self.vocabulary)).collect();
+        if Builtin::find(ROBOTS, &settings.robot.model).is_none() {
+            settings.robot.model = request::CUSTOM_ROBOT.into();
+        }
+        let world = &mut settings.world;
+        (world.kinds, world.maps, world.outline, world.obstacles, world.walls) = Default::default();
+        for source in self.sources.iter() {
+            match &source.origin {
+                Origin::Kind(kind) => world.kinds.push(*kind),
+                Origin::Map(plan) => {
+                    let file = format!("maps/{}.{}", files.len() + 1, worlds::PLAN_EXTENSION);
+                    world.maps.push(MapEntry {
+                        file: file.clone(),
+                        name: Some(source.name.clone()),
+                        resolution: None,
+                        start: None,
+                    });
+                    files.push((file, serde_json::to_string(plan).expect("a plan is plain data")));
+                }
+            }
+        }
+        Ok((settings, files))
+    }
+}
+
+fn checked(layer: &Layer) -> Result<Settings> {
+    let settings: Settings = layer.decode()?;
+    check::check(&settings).map_err(|(key, cause)| layer.fault(&key, format!("`{key}` {cause}")))?;
+    Ok(settings)
+}
+
+/// The best instruction set, or the one that `EVOROVER_SIMD` names.
+fn level() -> Result<Level> {
+    let (levels, wanted) = (simd_levels(), std::env::var("EVOROVER_SIMD").ok());
+    let found = levels.iter().find(|level| wanted.as_ref().is_none_or(|name| name == level.0));
+    let names: Vec<&str> = levels.iter().map(|level| level.0).collect();
+    found
+        .map(|level| level.1)
+        .ok_or_else(|| Error::Input(format!("EVOROVER_SIMD must be one of {} on this machine", names.join(", "))))
+}

@@ -1,0 +1,172 @@
+//! Where an experiment's episodes take place.
+
+use super::Experiment;
+use super::settings::{MapEntry, Settings, StartRule, StartSetting, TaskKind, WorldKind, spelling};
+use crate::error::{Error, Result};
+use crate::seeds::{Purpose, derive, stream};
+use evorover_maps::{Options, read_text};
+use evorover_sim::{Course, MAX_STEPS, Plan, Pose, Starts, Task, World, generate};
+use rand::{Rng, RngExt};
+use serde::{Deserialize, Serialize};
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+/// The extension of the geometry that a run folder keeps.
+pub const PLAN_EXTENSION: &str = "plan";
+
+/// A kind of world, or one map.
+pub struct Source {
+    pub name: String,
+    pub origin: Origin,
+    /// What the user should know about a map.
+    pub notes: Vec<String>,
+    /// Laid out once, if every episode has the same walls.
+    stage: OnceLock<Result<Arc<Stage>>>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Origin {
+    Kind(WorldKind),
+    Map(Plan),
+}
+
+/// A world with the task laid out on it.
+pub struct Stage {
+    pub world: World,
+    pub course: Course,
+}
+
+/// Names one episode's world, starts and noise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct CaseId {
+    pub purpose: Purpose,
+    pub generation: usize,
+    pub index: usize,
+    /// A place in [`Experiment::sources`].
+    pub source: usize,
+}
+
+#[derive(Clone)]
+pub struct Case {
+    pub stage: Arc<Stage>,
+    pub starts: Vec<Pose>,
+    pub steps: u32,
+    /// Picks the noise, and each robot's `RAND`.
+    pub seed: u64,
+}
+
+impl Source {
+    pub fn new(name: String, origin: Origin, notes: Vec<String>) -> Self {
+        Self { name, origin, notes, stage: OnceLock::new() }
+    }
+
+    pub(super) fn kind(kind: WorldKind) -> Self {
+        Self::new(spelling(kind), Origin::Kind(kind), Vec::new())
+    }
+
+    pub(super) fn map(entry: &MapEntry) -> Result<Self> {
+        let (path, name) = (Path::new(&entry.file), entry.name.clone().unwrap_or_else(|| entry.file.clone()));
+        if path.extension().is_some_and(|extension| extension == PLAN_EXTENSION) {
+            let plan = serde_json::from_str(&read_text(path)?);
+            let plan =
+                plan.map_err(|error| Error::Input(format!("{}: the stored map is damaged: {error}", entry.file)))?;
+            return Ok(Self::new(name, Origin::Map(plan), Vec::new()));
+        }
+        let map =
+            evorover_maps::read(path, Options { resolution: entry.resolution, start: entry.start.map(Into::into) })?;
+        Ok(Self::new(name, Origin::Map(map.plan), map.notes))
+    }
+}
+
+impl Settings {
+    pub(super) fn sim_task(&self) -> Task {
+        match self.task.kind {
+            TaskKind::WallFollowing => Task::WallFollowing { tile: self.tile() as f32 },
+            TaskKind::Mapping => {
+                Task::Mapping { spacing: self.sample_spacing() as f32, radius: self.map_radius() as f32 }
+            }
+            TaskKind::Sweep => Task::Sweep { radius: self.sweep_radius() as f32 },
+        }
+    }
+
+    fn starts(&self) -> Starts {
+        match &self.team.starts {
+            StartSetting::Rule(StartRule::Usual) => Starts::Usual,
+            StartSetting::Rule(StartRule::Random) => Starts::Random,
+            StartSetting::Rule(StartRule::Together) => Starts::Together,
+            StartSetting::Poses(poses) => Starts::Given(poses.clone()),
+        }
+    }
+
+    fn generate(&self, kind: WorldKind, rng: &mut impl Rng) -> Result<Plan> {
+        let scaled = |plan: Plan| Plan { unit: plan.unit * self.world_scale(), ..plan };
+        Ok(match kind {
+            WorldKind::Koza => scaled(generate::koza_room()),
+            WorldKind::Hall => scaled(generate::hall()),
+            WorldKind::Maze => scaled(generate::maze(self.world.maze_walls, rng)?),
+            WorldKind::Room => scaled(generate::room(self.world.room_obstacles, rng)),
+            WorldKind::Irregular => generate::irregular(self.tile(), self.robot.unit, rng),
+            WorldKind::Office => {
+                let [least, most] = self.office_size();
+                generate::office(rng.random_range(least..=most), self.world_scale(), rng)
+            }
+        })
+    }
+}
+
+impl Experiment {
+    /// `episodes` cases on each source, numbered from `first`, with the sources taking turns.
+    pub fn case_ids(&self, purpose: Purpose, generation: usize, first: usize, episodes: usize) -> Vec<CaseId> {
+        let sources = self.sources.len();
+        (first..first + episodes)
+            .flat_map(|index| (0..sources).map(move |source| CaseId { purpose, generation, index, source }))
+            .collect()
+    }
+
+    fn lay_out(&self, plan: &Plan) -> Result<Arc<Stage>> {
+        let world = World::new(plan, self.robot.clone(), self.settings.starts().given())?;
+        Ok(Arc::new(Stage { course: Course::new(&self.task, &world)?, world }))
+    }
+
+    pub fn case(&self, id: CaseId) -> Result<Case> {
+        let (settings, source) = (&self.settings, &self.sources[id.source]);
+        // A kind's worlds do not depend on what else is listed beside it.
+        let key = match source.origin {
+            Origin::Kind(kind) => kind as u64,
+            Origin::Map(_) => 0xff,
+        };
+        let (generation, index) = (id.generation as u64, (id.index as u64) << 8 | key);
+        let mut rng = stream(settings.seed, id.purpose, generation, index);
+        let stage = match &source.origin {
+            Origin::Map(plan) => source.stage.get_or_init(|| self.lay_out(plan)).clone(),
+            &Origin::Kind(kind @ (WorldKind::Koza | WorldKind::Hall)) => {
+                source.stage.get_or_init(|| self.lay_out(&settings.generate(kind, &mut rng.clone())?)).clone()
+            }
+            &Origin::Kind(kind) => settings.generate(kind, &mut rng).and_then(|plan| self.lay_out(&plan)),
+        };
+        let named = |error: Error| Error::Input(format!("{}: {error}", source.name));
+        let stage = stage.map_err(named)?;
+        let starts =
+            settings.starts().place(&stage.world, settings.team.size, &mut rng).map_err(|error| named(error.into()))?;
+        Ok(Case {
+            steps: self.steps_on(&stage),
+            stage,
+            starts,
+            seed: derive(settings.seed, id.purpose, generation, !index),
+        })
+    }
+
+    fn steps_on(&self, stage: &Stage) -> u32 {
+        /// Koza's 400 steps for 56 tiles of 2.3 ft, at his robot's best pace of 1.33 ft.
+        const PATH_PER_TILE_WIDTH: f64 = 400.0 / 56.0 * 1.33 / 2.3;
+        let steps = match (self.settings.task.steps, self.settings.task.kind) {
+            (Some(steps), _) => steps as f64,
+            (None, TaskKind::WallFollowing) => {
+                PATH_PER_TILE_WIDTH * stage.course.targets().len() as f64 * self.settings.tile()
+                    / f64::from(self.robot.pace())
+            }
+            (None, _) => 5000.0,
+        };
+        (steps.round() as u32).clamp(1, MAX_STEPS)
+    }
+}

@@ -1,0 +1,102 @@
+//! Programs by name: files, built-ins, baselines and run folders.
+
+use crate::baselines;
+use crate::builtin::{Builtin, PROGRAMS};
+use crate::error::{Error, Result, suggest};
+use crate::experiment::Experiment;
+use crate::folder::BEST_FILE;
+use evorover_gp::{Layers, SyntaxError, Team, parse, parse_layers, parse_many, team_size};
+use evorover_maps::read_text;
+use std::path::Path;
+
+/// What decides the robots' moves.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Driver {
+    Trees(Team),
+    /// The native planner.
+    Frontier,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct NamedProgram {
+    pub name: String,
+    pub driver: Driver,
+    /// Its source, if it was written as layers.
+    pub layers: Option<Vec<Layers>>,
+}
+
+impl NamedProgram {
+    pub fn new(name: impl Into<String>, team: Team) -> Self {
+        Self { name: name.into(), driver: Driver::Trees(team), layers: None }
+    }
+
+    /// Its nodes; native code has none.
+    pub fn size(&self) -> usize {
+        self.team().map_or(0, |team| team_size(team))
+    }
+
+    pub fn team(&self) -> Result<&Team> {
+        match &self.driver {
+            Driver::Trees(team) => Ok(team),
+            Driver::Frontier => Err(Error::Input(
+                "`frontier` is not a program: it is native code that plans on a shared map from the true pose, which no robot's sensors give".into(),
+            )),
+        }
+    }
+}
+
+/// The programs that `name` stands for: a built-in, a baseline or `baselines`, a file, a run folder's champion, or a
+/// program's own text. Only `baselines` and a `.txt` file, which is a list, give more than one.
+pub fn load_programs(name: &str, experiment: &Experiment) -> Result<Vec<NamedProgram>> {
+    let (vocabulary, path) = (&experiment.vocabulary, Path::new(name));
+    let located = |place: &str, error: SyntaxError| Error::Input(format!("{place}:{error}"));
+    let mut layers = None;
+    let teams = if let Some(builtin) = Builtin::find(PROGRAMS, name) {
+        vec![parse(builtin.text, vocabulary).map_err(|error| located(name, error))?]
+    } else if let Some(programs) = baselines::find(name, experiment) {
+        return programs;
+    } else if path.exists() {
+        let path = if path.is_dir() { path.join(BEST_FILE) } else { path.into() };
+        let text = read_text(&path)?;
+        let teams = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            "layers" => {
+                layers = Layers::parse(&text, vocabulary).ok();
+                parse_layers(&text, vocabulary).map(|team| vec![team])
+            }
+            "txt" => parse_many(&text, vocabulary),
+            _ => parse(&text, vocabulary).map(|team| vec![team]),
+        };
+        teams.map_err(|error| located(&path.to_string_lossy(), error))?
+    } else if name.contains('(') || vocabulary.lookup(name.trim()).is_ok() {
+        vec![parse(name, vocabulary).map_err(|error| located("the program", error))?]
+    } else {
+        let known = PROGRAMS
+            .iter()
+            .map(|program| program.name)
+            .chain(baselines::BASELINES.iter().map(|baseline| baseline.name));
+        return Err(Error::Input(format!(
+            "`{name}` is not a file, a run folder or a built-in program{}",
+            suggest(name, known)
+        )));
+    };
+    let (robots, several) = (experiment.settings.team.size, teams.len() > 1);
+    if let Some(team) = teams.iter().find(|team| team.len() != 1 && team.len() != robots) {
+        return Err(Error::Input(format!("{name}: this TEAM has {} trees, but `team.size` is {robots}", team.len())));
+    }
+    let named = |(i, team)| NamedProgram {
+        name: if several { format!("{name}#{}", i + 1) } else { name.into() },
+        driver: Driver::Trees(team),
+        layers: layers.take(),
+    };
+    Ok(teams.into_iter().enumerate().map(named).collect())
+}
+
+/// As [`load_programs`], where there must be exactly one.
+pub fn load_program(name: &str, experiment: &Experiment) -> Result<NamedProgram> {
+    let mut programs = load_programs(name, experiment)?;
+    let count = programs.len();
+    programs
+        .pop()
+        .filter(|_| count == 1)
+        .ok_or_else(|| Error::Input(format!("{name} holds {count} programs, and this needs one")))
+}

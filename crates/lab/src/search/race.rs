@@ -1,0 +1,111 @@
+//! Scoring a generation by racing: everyone runs a little, and the better a program does the more it runs.
+
+use super::Work;
+use crate::error::{Error, Result};
+use crate::evaluator::{Evaluator, mean};
+use crate::experiment::{CaseId, Experiment};
+use crate::seeds::Purpose;
+use evorover_gp::{Team, team_size};
+
+/// A mean score and fitness over some episodes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Mark {
+    pub score: f64,
+    pub fitness: f64,
+}
+
+impl Mark {
+    /// The mean of this and `other`, which has `share` of the weight.
+    pub fn blend(self, other: Self, share: f64) -> Self {
+        let mixed = |a: f64, b: f64| a * (1.0 - share) + b * share;
+        Self { score: mixed(self.score, other.score), fitness: mixed(self.fitness, other.fitness) }
+    }
+}
+
+pub struct Standings {
+    /// From best to worst. A program that ran more rounds ranks above one that ran fewer.
+    pub ranked: Vec<usize>,
+    /// Each one's mark in the round that all ran, and over all of its rounds.
+    pub first: Vec<Mark>,
+    pub latest: Vec<Mark>,
+    /// How many ran every round.
+    finalists: usize,
+}
+
+impl Standings {
+    /// The finalists that are smaller than every better one.
+    pub fn front(&self, population: &[Team]) -> impl Iterator<Item = usize> {
+        let mut least = usize::MAX;
+        self.ranked[..self.finalists].iter().copied().filter(move |&i| {
+            let size = team_size(&population[i]);
+            let smaller = size < least;
+            least = least.min(size);
+            smaller
+        })
+    }
+}
+
+/// Runs episodes, and keeps count of them.
+pub struct Trial<'a> {
+    pub experiment: &'a Experiment,
+    pub evaluator: &'a dyn Evaluator,
+    pub work: Work,
+}
+
+impl Trial<'_> {
+    pub fn measure(&mut self, teams: &[&Team], cases: &[CaseId], length: f64) -> Result<Vec<crate::Measures>> {
+        let measures = self.evaluator.measure(self.experiment, teams, cases, length)?;
+        self.work.episodes += measures.len() as u64;
+        self.work.robot_steps += measures.iter().map(|m| m.robot_steps).sum::<u64>();
+        Ok(measures)
+    }
+
+    pub fn judge(&mut self, teams: &[&Team], cases: &[CaseId], length: f64) -> Result<Vec<Mark>> {
+        let measures = self.measure(teams, cases, length)?;
+        let fitness = self.evaluator.fitness(self.experiment, &measures, cases.len())?;
+        if fitness.len() != teams.len() || !fitness.iter().all(|value| value.is_finite()) {
+            return Err(Error::Input(format!(
+                "the fitness must be one finite number for each of the {} programs",
+                teams.len()
+            )));
+        }
+        let size_cost = self.experiment.settings.search.size_cost;
+        let marks = teams.iter().zip(measures.chunks(cases.len())).zip(fitness).map(|((team, own), fitness)| Mark {
+            score: mean(own.iter().map(|m| m.score)),
+            fitness: fitness - size_cost * team_size(team) as f64 / team.len() as f64,
+        });
+        Ok(marks.collect())
+    }
+
+    pub fn race(&mut self, population: &[Team], generation: usize) -> Result<Standings> {
+        let count = population.len();
+        let mut standings = Standings {
+            ranked: (0..count).collect(),
+            first: Vec::new(),
+            latest: vec![Mark::default(); count],
+            finalists: count,
+        };
+        let (mut episodes, mut weight) = (0, 0.0);
+        for round in &self.experiment.settings.search.rounds {
+            standings.finalists = (standings.finalists as f64 * round.keep).ceil() as usize;
+            let runners = &mut standings.ranked[..standings.finalists];
+            let teams: Vec<&Team> = runners.iter().map(|&i| &population[i]).collect();
+            let cases = self.experiment.case_ids(Purpose::Training, generation, episodes, round.episodes);
+            let marks = self.judge(&teams, &cases, round.length)?;
+            let added = round.episodes as f64 * round.length;
+            (episodes, weight) = (episodes + round.episodes, weight + added);
+            for (&i, &mark) in runners.iter().zip(&marks) {
+                standings.latest[i] = standings.latest[i].blend(mark, added / weight);
+            }
+            let by_size = |i: usize| team_size(&population[i]);
+            let latest = &standings.latest;
+            runners.sort_unstable_by(|&a, &b| {
+                latest[b].fitness.total_cmp(&latest[a].fitness).then_with(|| (by_size(a), a).cmp(&(by_size(b), b)))
+            });
+            if standings.first.is_empty() {
+                standings.first = marks;
+            }
+        }
+        Ok(standings)
+    }
+}

@@ -1,0 +1,115 @@
+//! What is kept of each generation.
+
+use super::Work;
+use super::race::{Mark, Standings};
+use crate::evaluator::mean;
+use crate::experiment::Experiment;
+use evorover_gp::{Team, team_size};
+use serde::{Deserialize, Serialize};
+
+/// A program that was worth remembering. Its marks are from the validation worlds if there are any, else from
+/// training.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Member {
+    pub generation: usize,
+    pub program: String,
+    pub size: usize,
+    pub score: f64,
+    pub fitness: f64,
+}
+
+/// Scores and fitness are the best, mean and worst of the round that every program ran.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Generation {
+    pub score: [f64; 3],
+    pub fitness: [f64; 3],
+    pub mean_size: f64,
+    /// How many programs scored 0, then up to each equal step to 1.
+    pub histogram: Vec<u32>,
+    pub champion: Member,
+    /// From the start of the run.
+    pub work: Work,
+}
+
+impl Generation {
+    pub(super) fn new(
+        experiment: &Experiment,
+        population: &[Team],
+        standings: &Standings,
+        champion: Member,
+        work: Work,
+    ) -> Self {
+        let spread = |of: fn(&Mark) -> f64| {
+            let values = || standings.first.iter().map(of);
+            [values().fold(f64::MIN, f64::max), mean(values()), values().fold(f64::MAX, f64::min)]
+        };
+        let hits = experiment.settings.search.hits;
+        let bins = if (10..=100).contains(&hits) { hits } else { 20 };
+        let mut histogram = vec![0; bins + 1];
+        standings
+            .first
+            .iter()
+            .for_each(|mark| histogram[((mark.score * bins as f64 - 1e-9).ceil() as usize).min(bins)] += 1);
+        Self {
+            score: spread(|mark| mark.score),
+            fitness: spread(|mark| mark.fitness),
+            mean_size: mean(population.iter().map(|team| team_size(team) as f64)),
+            histogram,
+            champion,
+            work,
+        }
+    }
+
+    /// The columns of `generations.csv`.
+    pub const COLUMNS: [&str; 14] = [
+        "generation",
+        "best_score",
+        "mean_score",
+        "worst_score",
+        "best_fitness",
+        "mean_fitness",
+        "worst_fitness",
+        "zero_share",
+        "mean_size",
+        "champion_size",
+        "champion_score",
+        "champion_fitness",
+        "episodes",
+        "robot_steps",
+    ];
+
+    pub fn row(&self, number: usize) -> [f64; 14] {
+        let ([a, b, c], [d, e, f], champion) = (self.score, self.fitness, &self.champion);
+        let zero_share = f64::from(self.histogram[0]) / f64::from(self.histogram.iter().sum::<u32>());
+        let (episodes, robot_steps) = (self.work.episodes as f64, self.work.robot_steps as f64);
+        let row = [
+            number as f64,
+            a,
+            b,
+            c,
+            d,
+            e,
+            f,
+            zero_share,
+            self.mean_size,
+            champion.size as f64,
+            champion.score,
+            champion.fitness,
+            episodes,
+            robot_steps,
+        ];
+        row.map(|value| if value.fract() == 0.0 { value } else { (value * 1e6).round() / 1e6 })
+    }
+}
+
+/// Keeps the members that score higher than every one that is no larger.
+pub(super) fn extend_front(front: &mut Vec<Member>, members: impl IntoIterator<Item = Member>) {
+    front.extend(members);
+    front.sort_by(|a, b| a.size.cmp(&b.size).then(b.score.total_cmp(&a.score)));
+    let mut best = f64::MIN;
+    front.retain(|member| {
+        let higher = member.score > best;
+        best = best.max(member.score);
+        higher
+    });
+}

@@ -1,0 +1,124 @@
+//! One episode, recorded.
+
+use crate::experiment::{Case, Experiment};
+use crate::pilot::Compiled;
+use crate::programs::Driver;
+use evorover_gp::Value;
+use evorover_sim::{Decision, Outcome, Pose, Sensed, Vec2};
+use serde_json::json;
+use std::cell::RefCell;
+
+/// One robot in one step.
+#[derive(Clone, Debug)]
+pub struct Moment {
+    pub sensed: Sensed,
+    /// As the program saw them.
+    pub inputs: Vec<Value>,
+    pub motion: Option<u16>,
+    /// The tree nodes that tested, wrote or acted to choose that motion.
+    pub nodes: Vec<u32>,
+}
+
+/// What to keep of an episode.
+#[derive(Clone, Copy, Debug)]
+pub struct Detail {
+    /// Steps between kept poses.
+    pub every: u32,
+    /// How many robots keep whole moments as well.
+    pub robots: usize,
+}
+
+impl Detail {
+    pub const ALL: Self = Self { every: 1, robots: usize::MAX };
+
+    /// As much as keeps to about `poses` poses, and moments for a few robots.
+    pub fn within(case: &Case, poses: usize) -> Self {
+        Self { every: (case.steps as usize * case.starts.len()).div_ceil(poses) as u32, robots: 4 }
+    }
+}
+
+pub struct Trace {
+    pub case: Case,
+    pub outcome: Outcome,
+    pub every: u32,
+    /// For each robot, its pose before each kept step and then its last. A halted robot's list is shorter.
+    pub poses: Vec<Vec<Pose>>,
+    pub moments: Vec<Vec<Moment>>,
+}
+
+impl Trace {
+    pub fn record(experiment: &Experiment, case: Case, driver: &Driver, detail: Detail) -> Self {
+        let robots = case.starts.len();
+        let (mut poses, mut moments) =
+            (vec![Vec::new(); robots], vec![Vec::<Moment>::new(); robots.min(detail.robots)]);
+        let codes = if let Driver::Trees(team) = driver { Compiled::new(team, experiment).codes } else { Vec::new() };
+        let (fresh, mut latest) = (RefCell::new(Vec::new()), vec![Vec::new(); moments.len()]);
+        let mut watch = |step: u32, robot: usize, sensed: &Sensed, inputs: &[Value], decision: Decision| {
+            let mut fresh = fresh.borrow_mut();
+            if let Some(latest) = latest.get_mut(robot).filter(|_| !fresh.is_empty() || decision.motion.is_none()) {
+                std::mem::swap(latest, &mut fresh);
+            }
+            fresh.clear();
+            if step % detail.every == 0 {
+                poses[robot].push(sensed.pose);
+                if let Some(kept) = moments.get_mut(robot) {
+                    kept.push(Moment {
+                        sensed: sensed.clone(),
+                        inputs: inputs.to_vec(),
+                        motion: decision.motion,
+                        nodes: latest[robot].clone(),
+                    });
+                }
+            }
+        };
+        let mut trail = |robot: usize, label| {
+            fresh
+                .borrow_mut()
+                .extend((label != evorover_gp::END).then(|| codes[robot % codes.len()].origins[label as usize]));
+        };
+        let outcome = case.watch(experiment, driver, &mut watch, &mut trail);
+        poses.iter_mut().zip(&outcome.last_poses).for_each(|(poses, &last)| poses.push(last));
+        Self { case, outcome, every: detail.every, poses, moments }
+    }
+
+    /// The `--trace` file: the user's frame, the robot's unit, and degrees.
+    pub fn write_json(&self, out: &mut impl std::io::Write) -> std::io::Result<()> {
+        let (world, model) = (&self.case.stage.world, &self.case.stage.world.robot.model);
+        let tidy = |value: f64| (value * 1e6).round() / 1e6;
+        let point = |p: Vec2| world.to_user(p).to_array().map(tidy);
+        let walls: Vec<Vec<f64>> = world.walls.iter().map(|wall| [point(wall.a), point(wall.b)].concat()).collect();
+        let head = json!({"unit": model.unit, "unit_name": model.unit_name, "period": model.period, "radius": model.radius, "walls": walls, "score": self.outcome.score()});
+        write!(out, "{},\"robots\":[", head.to_string().trim_end_matches('}'))?;
+        for (robot, (poses, moments)) in self.poses.iter().zip(&self.moments).enumerate() {
+            #[derive(serde::Serialize)]
+            struct Robot<'a> {
+                seed: u32,
+                poses: Vec<[f64; 3]>,
+                ranges: Vec<Vec<f64>>,
+                inputs: Vec<&'a [Value]>,
+                actions: Vec<Option<String>>,
+                points: Vec<Vec<[f64; 2]>>,
+            }
+            let recorded = |sensed: &Sensed| {
+                sensed.points.iter().zip(&sensed.valid).filter(|p| *p.1).map(|p| point(*p.0)).collect()
+            };
+            let entry = Robot {
+                seed: self.case.random_seed(robot),
+                poses: poses.iter().map(|&pose| world.pose_to_user(pose).map(tidy)).collect(),
+                ranges: moments
+                    .iter()
+                    .map(|m| m.inputs[..model.sensors.len()].iter().map(|&range| f64::from(range) / 1000.0).collect())
+                    .collect(),
+                inputs: moments.iter().map(|moment| moment.inputs.as_slice()).collect(),
+                actions: moments
+                    .iter()
+                    .map(|m| m.motion.map(|motion| model.actions[usize::from(motion)].name.to_uppercase()))
+                    .collect(),
+                points: moments.iter().map(|moment| recorded(&moment.sensed)).collect(),
+            };
+            out.write_all(if robot > 0 { b"," } else { b"" })?;
+            serde_json::to_writer(&mut *out, &entry)?;
+        }
+        writeln!(out, "]}}")
+    }
+}

@@ -1,0 +1,127 @@
+//! Where a robot's centre can be, as a raster.
+
+use crate::geometry::{Lattice, Segment, flood, nearest_to_origin, regions};
+use crate::plan::WallKind;
+use glam::Vec2;
+
+const SOLID: u8 = 0;
+/// Free, but too near a wall for the body.
+const TIGHT: u8 = 1;
+const FITS: u8 = 2;
+const CUT_OFF: u8 = 3;
+const REACHED: u8 = 4;
+
+pub struct Floor {
+    pub lattice: Lattice,
+    cells: Vec<u8>,
+    /// How many cells are reached in the rows before each.
+    before_row: Vec<usize>,
+}
+
+impl Floor {
+    /// The robots' part of the floor is that which holds `seeds`, or else the largest.
+    pub fn new(walls: &[Segment], extent: Vec2, radius: f32, size: f32, seeds: &[Vec2]) -> Self {
+        let lattice = Lattice::new(Vec2::ZERO, extent, size, 1 << 25);
+        let mut cells = inside(walls, &lattice);
+        // No wall can pass between two neighbours that are both over half a cell from every wall.
+        let clear = radius.max(0.51 * lattice.size);
+        for wall in walls {
+            lattice.each_near(wall.a, wall.b, clear - 0.49 * lattice.size, |col, row| {
+                let (cell, centre) = (&mut cells[row * lattice.cols + col], lattice.centre_at(col, row));
+                if *cell == FITS && nearest_to_origin(wall.a - centre, wall.b - centre).length_squared() < clear * clear
+                {
+                    *cell = TIGHT;
+                }
+            });
+        }
+        let mut reached = 0;
+        for &seed in seeds {
+            let mut nearest = None;
+            lattice.each_in_box(seed - lattice.size, seed + lattice.size, |col, row| {
+                let (cell, distance) = (row * lattice.cols + col, lattice.centre_at(col, row).distance(seed));
+                if cells[cell] >= FITS && nearest.is_none_or(|(_, least)| distance < least) {
+                    nearest = Some((cell, distance));
+                }
+            });
+            reached += nearest.map_or(0, |(cell, _)| flood(&mut cells, lattice.cols, cell, FITS, REACHED));
+        }
+        if reached == 0
+            && let Some(&(_, cell)) = regions(&mut cells, lattice.cols, FITS, CUT_OFF).first()
+        {
+            flood(&mut cells, lattice.cols, cell, CUT_OFF, REACHED);
+        }
+        let mut before_row = vec![0];
+        for row in cells.chunks(lattice.cols) {
+            before_row.push(before_row[before_row.len() - 1] + row.iter().filter(|&&cell| cell == REACHED).count());
+        }
+        Self { lattice, cells, before_row }
+    }
+
+    pub fn reached_cells(&self) -> usize {
+        self.before_row[self.lattice.rows]
+    }
+
+    pub fn nth_reached(&self, n: usize) -> usize {
+        let row = self.before_row.partition_point(|&before| before <= n) - 1;
+        let mut reached = (row * self.lattice.cols..).filter(|&cell| self.is_reached(cell));
+        reached.nth(n - self.before_row[row]).expect("n is less than the count")
+    }
+
+    pub fn is_reached(&self, cell: usize) -> bool {
+        self.cells[cell] == REACHED
+    }
+
+    pub fn reaches(&self, p: Vec2) -> bool {
+        self.is_reached(self.lattice.cell(p))
+    }
+
+    /// The centre of a reached cell within `distance` of `p` that `accept` agrees to.
+    pub fn reached_near(&self, p: Vec2, distance: f32, mut accept: impl FnMut(Vec2) -> bool) -> Option<Vec2> {
+        let mut found = None;
+        self.lattice.each_in_box(p - distance, p + distance, |col, row| {
+            if found.is_none() && self.is_reached(row * self.lattice.cols + col) {
+                found = Some(self.lattice.centre_at(col, row))
+                    .filter(|&centre| centre.distance(p) <= distance && accept(centre));
+            }
+        });
+        found
+    }
+
+    /// Whether `p`'s cell has its centre in free space.
+    pub fn is_open(&self, p: Vec2) -> bool {
+        self.cells[self.lattice.cell(p)] != SOLID
+    }
+}
+
+/// The x at which a face crosses the line at `y`, and how that changes the winding number east of it.
+fn crossing(wall: &Segment, y: f32) -> Option<(f32, i32)> {
+    let crosses = wall.kind != WallKind::Loose && (wall.a.y > y) != (wall.b.y > y);
+    let x = || wall.a.x + (wall.b.x - wall.a.x) * (y - wall.a.y) / (wall.b.y - wall.a.y);
+    crosses.then(|| (x(), if wall.a.y > y { 1 } else { -1 }))
+}
+
+/// Whether `p` is in free space, tested against every wall.
+pub fn is_inside(walls: &[Segment], p: Vec2) -> bool {
+    walls.iter().filter_map(|wall| crossing(wall, p.y)).filter(|c| c.0 < p.x).map(|c| c.1).sum::<i32>() > 0
+}
+
+fn inside(walls: &[Segment], lattice: &Lattice) -> Vec<u8> {
+    let mut crossings = Vec::new();
+    for wall in walls {
+        for row in lattice.locate(wall.a.min(wall.b)).1..=lattice.locate(wall.a.max(wall.b)).1 {
+            let col = |x: f32| ((x * lattice.per_unit + 0.5) as usize).min(lattice.cols);
+            crossings.extend(
+                crossing(wall, lattice.centre_at(0, row).y).map(|(x, turn)| (row * lattice.cols + col(x), turn)),
+            );
+        }
+    }
+    crossings.sort_unstable();
+    let (mut cells, mut winding) = (vec![SOLID; lattice.cells()], 0);
+    for pair in crossings.windows(2) {
+        winding += pair[0].1;
+        if winding > 0 {
+            cells[pair[0].0..pair[1].0].fill(FITS);
+        }
+    }
+    cells
+}

@@ -1,0 +1,224 @@
+//! The reference ceiling: frontier exploration, with a shared map from the robots' own rays and their true poses.
+
+mod chart;
+
+use crate::controller::{Controller, Decision, Sensed};
+use crate::geometry::direction;
+use crate::robot::{Contact, Robot};
+use crate::task::Task;
+use crate::world::World;
+use chart::Chart;
+use glam::Vec2;
+
+#[derive(Clone, Default)]
+struct Explorer {
+    at: Vec2,
+    facing: Vec2,
+    /// The room that its sensors show ahead of the body.
+    room_ahead: f32,
+    /// The cell that it has claimed, and the way there, last point first.
+    goal: Option<usize>,
+    path: Vec<Vec2>,
+    /// The step at which it gives the goal up, or looks for one again.
+    deadline: u32,
+    pushed_from: Option<Vec2>,
+    motion: u16,
+    hold: u32,
+    step: u32,
+}
+
+pub struct Frontier<'a> {
+    robot: &'a Robot,
+    chart: Chart,
+    explorers: Vec<Explorer>,
+    /// For a task that is done by passing over the floor: how near, and whether only along walls.
+    tool: Option<(f32, bool)>,
+    forward: usize,
+    /// The turns on the spot to the left and right.
+    turns: [Option<usize>; 2],
+    inputs: Vec<i32>,
+    reads: Vec<bool>,
+}
+
+impl<'a> Frontier<'a> {
+    pub fn new(world: &'a World, task: &Task, robots: usize) -> Self {
+        let (robot, radius) = (&*world.robot, world.robot.model.radius as f32);
+        let (size, tool) = match *task {
+            Task::Mapping { spacing, .. } if radius == 0.0 => (spacing, None),
+            Task::Sweep { radius: tool } => (radius.max(robot.pace()), Some((tool, false))),
+            Task::WallFollowing { tile } => (radius.max(robot.pace() / 2.0), Some((tile / 3.0, true))),
+            _ => (radius.max(robot.pace() * 2.0), None),
+        };
+        let best = |score: &dyn Fn(&crate::Action) -> f64| {
+            let scores = robot.model.actions.iter().map(score).enumerate();
+            scores.filter(|scored| scored.1 > 0.0).min_by(|a, b| b.1.total_cmp(&a.1)).map(|scored| scored.0)
+        };
+        let turn =
+            |side: f64| best(&|action| side * action.turn / (1.0 + 1e6 * (action.forward.abs() + action.left.abs())));
+        let fragile = robot.model.contact == Contact::Halt;
+        Self {
+            chart: Chart::new(
+                world.extent,
+                size,
+                if fragile { 2.2 * radius } else { radius },
+                if fragile { 6.0 } else { 2.5 } * size,
+            ),
+            explorers: vec![Explorer::default(); robots],
+            forward: best(&|action| action.forward / (1.0 + action.turn.abs())).unwrap_or(0),
+            turns: [turn(1.0), turn(-1.0)],
+            inputs: vec![0; robot.inputs.len()],
+            reads: vec![true; robot.inputs.len()],
+            robot,
+            tool,
+        }
+    }
+
+    fn is_wanted(&self, cell: usize) -> bool {
+        let cell = &self.chart.cells[cell];
+        !cell.seen || (self.tool.is_some() && !cell.visited)
+    }
+
+    /// Claims the nearest frontier that no teammate is headed for, or failing that any.
+    fn plan(&mut self, robot: usize) {
+        let (lattice, tool, at) = (self.chart.lattice, self.tool, self.explorers[robot].at);
+        let apart = 12.0 * lattice.size;
+        let others = self.explorers.iter().enumerate().filter(|other| other.0 != robot);
+        let claims: Vec<Vec2> = others.filter_map(|other| other.1.goal).map(|goal| lattice.centre(goal)).collect();
+        let mut plan = |claims: &[Vec2]| {
+            self.chart.search(at, |chart, cell| {
+                let unseen = [1, -1, lattice.cols as isize, -(lattice.cols as isize)].into_iter().find_map(|offset| {
+                    let line = (1..=chart.tight as isize + 1).map(|i| cell.wrapping_add_signed(i * offset));
+                    line.take_while(|&next| chart.cells.get(next).is_some_and(|next| !next.is_wall()))
+                        .find(|&next| !chart.cells[next].seen)
+                });
+                let here = &chart.cells[cell];
+                let unvisited = tool.is_some_and(|(_, along_walls)| !here.visited && (!along_walls || here.near > 0));
+                let goal = if unvisited { Some(cell) } else { unseen.filter(|_| tool.is_none_or(|tool| tool.1)) };
+                goal.filter(|&goal| claims.iter().all(|claim| claim.distance(lattice.centre(goal)) > apart))
+            })
+        };
+        let found = plan(&claims).or_else(|| plan(&[]));
+        let (explorer, turn) = (
+            &mut self.explorers[robot],
+            self.turns.iter().flatten().map(|&i| self.robot.motions[i].turn.abs()).fold(1.0, f32::max),
+        );
+        (explorer.path, explorer.goal) = found.map_or((Vec::new(), None), |(path, goal)| (path, Some(goal)));
+        let travel = 3.0 * explorer.path.len() as f32 * lattice.size / self.robot.pace();
+        explorer.deadline = explorer.step + (travel + 400.0 / turn) as u32;
+    }
+
+    fn give_up(&mut self, robot: usize) {
+        if let Some(goal) = self.explorers[robot].goal.take() {
+            (self.chart.cells[goal].seen, self.chart.cells[goal].visited) = (true, true);
+        }
+    }
+
+    fn choose(&mut self, robot: usize) -> Option<usize> {
+        let (lattice, radius) = (self.chart.lattice, self.robot.model.radius as f32);
+        let Explorer { at, facing, goal, step, deadline, pushed_from, .. } = self.explorers[robot];
+        let stuck =
+            pushed_from.is_some_and(|from| from.distance(at) < 0.3 * self.robot.motions[self.forward].chord.length());
+        if stuck {
+            self.chart.observe(lattice.cell(at + facing * (radius + lattice.size)), 20);
+        }
+        if step >= deadline {
+            self.give_up(robot);
+        }
+        let cut_off = self.explorers[robot]
+            .path
+            .iter()
+            .rev()
+            .take(8)
+            .any(|&point| self.chart.cells[lattice.cell(point)].is_wall());
+        if stuck || cut_off || step >= deadline || goal.is_some_and(|goal| !self.is_wanted(goal)) {
+            self.plan(robot);
+        }
+        let explorer = &mut self.explorers[robot];
+        let Some(goal) = explorer.goal else { return self.turns[0].or(self.turns[1]) };
+        let path = &mut explorer.path;
+        let skip = (1..path.len().min(10)).rev().find(|&ahead| self.chart.is_open(at, path[path.len() - 1 - ahead]));
+        path.truncate(path.len() - skip.unwrap_or(0));
+        while path.last().is_some_and(|next| next.distance(at) < 0.8 * lattice.size.max(self.robot.pace())) {
+            path.pop();
+        }
+        let (arrived, bearing) =
+            (path.is_empty(), facing.angle_to(path.last().copied().unwrap_or(lattice.centre(goal)) - at).to_degrees());
+        let turn = self.turns[usize::from(bearing < 0.0)].or(self.turns[0]).or(self.turns[1]);
+        let needs_turn = |&i: &usize| {
+            bearing.abs() > if arrived { 0.55 } else { 0.8 } * self.robot.model.actions[i].turn.abs() as f32
+        };
+        let margin = if self.robot.model.contact == Contact::Halt { 2.0 * radius } else { 0.0 };
+        if let Some(turn) = turn.filter(needs_turn) {
+            return Some(turn);
+        }
+        if arrived || explorer.room_ahead < margin + self.robot.model.actions[self.forward].forward as f32 {
+            explorer.deadline = if arrived { step } else { explorer.deadline.saturating_sub(10) };
+            return turn;
+        }
+        Some(self.forward)
+    }
+}
+
+impl Controller for Frontier<'_> {
+    fn reads(&self) -> &[bool] {
+        &self.reads
+    }
+
+    fn inputs(&mut self, _: usize) -> &mut [i32] {
+        &mut self.inputs
+    }
+
+    fn is_holding(&self, _: usize) -> bool {
+        false
+    }
+
+    fn repeats(&mut self, _: bool) -> bool {
+        false
+    }
+
+    fn reveal(&mut self, robot: usize, sensed: &Sensed) {
+        let (model, size, at) = (&self.robot.model, self.chart.lattice.size, sensed.pose.at);
+        let explorer = &mut self.explorers[robot];
+        (explorer.at, explorer.facing, explorer.room_ahead) = (at, direction(sensed.pose.heading.into()), f32::MAX);
+        for (i, sensor) in model.sensors.iter().enumerate() {
+            let (range, offset) =
+                (sensed.readings[i] as f32 / 1000.0, Vec2::new(sensor.offset[0] as f32, sensor.offset[1] as f32));
+            // Far readings are too blurred to place a wall by.
+            let blur = sensor.noise.unwrap_or(model.range_noise) as f32
+                + if sensor.lidar { 0.0 } else { (sensor.cone as f32).to_radians() / 6.0 };
+            let trusted = (0.5 * size / blur).min(60.0 * size);
+            for ray in self.robot.fans[i].clone().map(|ray| self.robot.ray_direction(ray)) {
+                self.chart.clear_along(
+                    at + explorer.facing.rotate(offset),
+                    explorer.facing.rotate(ray),
+                    (range - size).min(trusted),
+                );
+            }
+            if sensed.valid[i] && range <= trusted {
+                self.chart.observe(self.chart.lattice.cell(sensed.points[i]), 8);
+            }
+            if sensor.angle.abs() < 20.0 {
+                explorer.room_ahead = explorer.room_ahead.min(range + offset.x - model.radius as f32);
+            }
+        }
+        let (lattice, reach) = (self.chart.lattice, self.tool.map_or(0.0, |tool| tool.0).max(0.75 * size));
+        lattice.each_in_box(at - reach, at + reach, |col, row| {
+            if lattice.centre_at(col, row).distance(at) <= reach {
+                let cell = &mut self.chart.cells[row * lattice.cols + col];
+                (cell.seen, cell.visited) = (true, true);
+            }
+        });
+    }
+
+    fn decide(&mut self, robot: usize) -> Decision {
+        self.explorers[robot].step += 1;
+        if self.explorers[robot].hold == 0 {
+            let (motion, explorer) = (self.choose(robot).unwrap_or(self.forward), &mut self.explorers[robot]);
+            (explorer.motion, explorer.hold) =
+                (motion as u16, self.robot.model.steps_of(&self.robot.model.actions[motion]));
+            explorer.pushed_from = (motion == self.forward).then_some(explorer.at);
+        }
+        self.explorers[robot].hold -= 1;
+        Decision { motion: Some(self.explorers[robot].motion), new_pass: false }
+    }
+}

@@ -1,0 +1,152 @@
+//! Segments and uniform grids, in the simulator's own coordinates.
+
+use crate::plan::WallKind;
+use glam::{DVec2, Vec2};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Segment {
+    pub a: Vec2,
+    pub b: Vec2,
+    pub kind: WallKind,
+}
+
+/// The point of the segment from `a` to `b` that is nearest to the origin.
+#[inline]
+pub fn nearest_to_origin(a: Vec2, b: Vec2) -> Vec2 {
+    let along = b - a;
+    a + along * (-a.dot(along) / along.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0)
+}
+
+/// The unit vector at an angle in degrees, exact along the axes.
+pub fn direction(degrees: f64) -> Vec2 {
+    let exact = |v: f64| if v.abs() < 1e-12 { 0.0 } else { v as f32 };
+    let unit = DVec2::from_angle(degrees.rem_euclid(360.0).to_radians());
+    Vec2::new(exact(unit.x), exact(unit.y))
+}
+
+/// Square cells over a rectangle, numbered row by row.
+#[derive(Clone, Copy, Debug)]
+pub struct Lattice {
+    pub origin: Vec2,
+    pub size: f32,
+    pub per_unit: f32,
+    pub cols: usize,
+    pub rows: usize,
+}
+
+impl Lattice {
+    /// Cells of `size`, or as much larger as keeps them to about `most`.
+    pub fn new(low: Vec2, high: Vec2, size: f32, most: usize) -> Self {
+        let extent = high - low;
+        let size = size.max((extent.x * extent.y / most as f32).sqrt()).max(extent.element_sum() / most as f32);
+        let count = |length: f32| (length / size) as usize + 1;
+        Self { origin: low, size, per_unit: 1.0 / size, cols: count(extent.x), rows: count(extent.y) }
+    }
+
+    pub fn cells(&self) -> usize {
+        self.cols * self.rows
+    }
+
+    /// The column and row nearest to `p`.
+    #[inline(always)]
+    pub fn locate(&self, p: Vec2) -> (usize, usize) {
+        let at = (p - self.origin) * self.per_unit;
+        ((at.x as u32 as usize).min(self.cols - 1), (at.y as u32 as usize).min(self.rows - 1))
+    }
+
+    #[inline(always)]
+    pub fn cell(&self, p: Vec2) -> usize {
+        let (col, row) = self.locate(p);
+        row * self.cols + col
+    }
+
+    #[inline(always)]
+    pub fn centre_at(&self, col: usize, row: usize) -> Vec2 {
+        self.origin + (Vec2::new(col as f32, row as f32) + 0.5) * self.size
+    }
+
+    pub fn centre(&self, cell: usize) -> Vec2 {
+        self.centre_at(cell % self.cols, cell / self.cols)
+    }
+
+    /// Visits the column and row of every cell that meets a box.
+    #[inline(always)]
+    pub fn each_in_box(&self, low: Vec2, high: Vec2, mut visit: impl FnMut(usize, usize)) {
+        let ((left, bottom), (right, top)) = (self.locate(low), self.locate(high));
+        for row in bottom..top + 1 {
+            for col in left..right + 1 {
+                visit(col, row);
+            }
+        }
+    }
+
+    /// Visits every cell that comes within `margin` of a segment, and a few more, once each.
+    pub fn each_near(&self, a: Vec2, b: Vec2, margin: f32, mut visit: impl FnMut(usize, usize)) {
+        let (low, high) = if a.y <= b.y { (a, b) } else { (b, a) };
+        let x_at = |y: f32, flat: f32| match high.y - low.y {
+            0.0 => flat,
+            rise => low.x + (high.x - low.x) * ((y - low.y) / rise).clamp(0.0, 1.0),
+        };
+        for row in self.locate(low - margin).1..=self.locate(high + margin).1 {
+            let y = self.origin.y + row as f32 * self.size;
+            let (x0, x1) = (x_at(y - margin, low.x), x_at(y + self.size + margin, high.x));
+            let col = |x| self.locate(Vec2::new(x, y)).0;
+            (col(x0.min(x1) - margin)..=col(x0.max(x1) + margin)).for_each(|col| visit(col, row));
+        }
+    }
+}
+
+/// Items sorted into numbered buckets, in the order they came.
+pub struct Buckets<T> {
+    pub starts: Vec<u32>,
+    pub items: Vec<T>,
+}
+
+impl<T: Copy + Default> Buckets<T> {
+    pub fn new(count: usize, entries: &[(u32, T)]) -> Self {
+        let mut starts = vec![0u32; count + 1];
+        entries.iter().for_each(|entry| starts[entry.0 as usize] += 1);
+        (0..count).for_each(|i| starts[i + 1] += starts[i]);
+        let mut items = vec![T::default(); entries.len()];
+        for &(bucket, item) in entries.iter().rev() {
+            starts[bucket as usize] -= 1;
+            items[starts[bucket as usize] as usize] = item;
+        }
+        Self { starts, items }
+    }
+
+    pub fn get_mut(&mut self, bucket: usize) -> &mut [T] {
+        &mut self.items[self.starts[bucket] as usize..self.starts[bucket + 1] as usize]
+    }
+}
+
+/// Turns the 4-connected run of `from` cells that holds `seed` into `to`, and counts it.
+pub fn flood(cells: &mut [u8], cols: usize, seed: usize, from: u8, to: u8) -> usize {
+    let (mut pending, mut count) = (vec![seed], 0);
+    while let Some(at) = pending.pop() {
+        if cells[at] != from {
+            continue;
+        }
+        let row = at - at % cols;
+        let left = at - cells[row..at].iter().rev().take_while(|&&cell| cell == from).count();
+        let right = at + cells[at..row + cols].iter().take_while(|&&cell| cell == from).count();
+        cells[left..right].fill(to);
+        count += right - left;
+        for start in [left.checked_sub(cols), Some(left + cols).filter(|&i| i < cells.len())].into_iter().flatten() {
+            let opens_run = |&i: &usize| cells[i] == from && (i == start || cells[i - 1] != from);
+            pending.extend((start..start + right - left).filter(opens_run));
+        }
+    }
+    count
+}
+
+/// Floods every region of `from` cells with `to`. Gives each one's size and first cell, largest first.
+pub fn regions(cells: &mut [u8], cols: usize, from: u8, to: u8) -> Vec<(usize, usize)> {
+    let (mut found, mut at) = (Vec::new(), 0);
+    while let Some(skip) = cells[at..].iter().position(|&cell| cell == from) {
+        at += skip;
+        found.push((flood(cells, cols, at, from, to), at));
+    }
+    found.sort_by_key(|region| std::cmp::Reverse(region.0));
+    found
+}

@@ -1,0 +1,72 @@
+//! The inputs that are worked out from a robot's readings and state.
+
+use crate::body::Body;
+use crate::robot::{InputKind, Robot};
+use std::ops::Range;
+
+/// Which sensors must be cast and which inputs written, for one controller.
+pub struct Wiring<'a> {
+    pub sensors: Vec<bool>,
+    minima: Vec<(usize, &'a [usize])>,
+    /// Where the evidence inputs lie, if any is read.
+    pub evidence: Option<Range<usize>>,
+    /// Where `BUMP`, `HEADING` and `ID` start, if any is read.
+    own: Option<usize>,
+    lag: usize,
+    /// The readings of each robot's latest `lag` steps.
+    late: Vec<i32>,
+}
+
+impl<'a> Wiring<'a> {
+    pub fn new(robot: &'a Robot, robots: usize, reads: impl Fn(usize) -> bool) -> Self {
+        let (count, lag) = (robot.model.sensors.len(), robot.model.lag);
+        let late = vec![0; robots * lag * count];
+        let mut wiring = Self { sensors: vec![false; count], minima: Vec::new(), evidence: None, own: None, lag, late };
+        for (i, kind) in robot.inputs.iter().enumerate().filter(|&(i, _)| reads(i)) {
+            match kind {
+                &InputKind::Range { sensor } => wiring.sensors[sensor] = true,
+                InputKind::Minimum { sensors, .. } => {
+                    sensors.iter().for_each(|&sensor| wiring.sensors[sensor] = true);
+                    wiring.minima.push((i, sensors));
+                }
+                &InputKind::Evidence { sensor } => {
+                    wiring.sensors.fill(true);
+                    wiring.evidence = Some(i - sensor..i - sensor + count);
+                }
+                InputKind::Bump | InputKind::Heading | InputKind::Index => wiring.own = Some(robot.inputs.len() - 3),
+            }
+        }
+        wiring
+    }
+
+    /// Fills in all but the evidence, once the ranges are there.
+    #[inline(always)]
+    pub fn complete(&mut self, inputs: &mut [i32], step: u32, robot: usize, body: &Body, on_compass: bool) {
+        if self.lag > 0 {
+            self.delay(inputs, step, robot);
+        }
+        for &(input, sensors) in &self.minima {
+            inputs[input] = match sensors.len() == self.sensors.len() && input == sensors.len() {
+                true => inputs[..input].iter().fold(i32::MAX, |least, &range| least.min(range)),
+                false => sensors.iter().fold(i32::MAX, |least, &sensor| least.min(inputs[sensor])),
+            };
+        }
+        if let Some(at) = self.own {
+            inputs[at..at + 3].copy_from_slice(&[
+                1000 * i32::from(body.bumped),
+                body.believed_heading(on_compass),
+                1000 * robot as i32,
+            ]);
+        }
+    }
+
+    /// Until the first reading is due, it is given early.
+    fn delay(&mut self, inputs: &mut [i32], step: u32, robot: usize) {
+        let count = self.sensors.len();
+        let (ranges, ring) = (&mut inputs[..count], &mut self.late[robot * self.lag * count..][..self.lag * count]);
+        if step == 0 {
+            ring.chunks_mut(count).for_each(|slot| slot.copy_from_slice(ranges));
+        }
+        ring[step as usize % self.lag * count..][..count].swap_with_slice(ranges);
+    }
+}

@@ -1,0 +1,7 @@
+//! Robots: a model is data, and a [`Robot`] is a model checked and laid out for the step loop.
+
+mod layout;
+mod model;
+
+pub use layout::{Bank, InputKind, Motion, Robot};
+pub use model::{Action, Contact, InputGroup, Minimum, Model, Sensor, Slide};

@@ -1,0 +1,136 @@
+//! Where a team starts.
+
+use crate::index::Crowd;
+use crate::world::{Pose, SetupError, World};
+use glam::Vec2;
+use rand::{Rng, RngExt};
+use std::collections::{HashSet, VecDeque};
+
+/// The largest team.
+pub const MAX_ROBOTS: usize = 1024;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Starts {
+    /// A lone robot starts at the world's own start if it has one; otherwise as `Random`.
+    Usual,
+    /// Uniform over the part of the floor that the robot can travel.
+    Random,
+    /// Packed round one random point.
+    Together,
+    /// x, y and degrees for each robot, in the user's frame and the robot's unit.
+    Given(Vec<[f64; 3]>),
+}
+
+struct Placer<'a> {
+    world: &'a World,
+    crowd: Crowd,
+    placed: Vec<Vec2>,
+}
+
+impl<'a> Placer<'a> {
+    /// `spacing` is the least distance between centres, in diameters.
+    fn new(world: &'a World, robots: usize, spacing: f32) -> Self {
+        let radius = world.robot.model.radius as f32;
+        let radius = if radius > 0.0 { spacing * radius + world.tolerance } else { 0.0 };
+        Self { world, crowd: Crowd::new(world.extent, robots, radius), placed: Vec::new() }
+    }
+
+    fn offer(&mut self, at: Vec2) -> bool {
+        let free = self.crowd.obstruction(self.placed.len(), at, Vec2::ZERO).is_none();
+        if free {
+            self.crowd.insert(self.placed.len(), at);
+            self.placed.push(at);
+        }
+        free
+    }
+
+    fn random_cell(&self, rng: &mut impl Rng) -> usize {
+        self.world.floor.nth_reached(rng.random_range(0..self.world.floor.reached_cells()))
+    }
+
+    fn scatter(&mut self, robots: usize, rng: &mut impl Rng) {
+        let lattice = self.world.floor.lattice;
+        for _ in 0..50 * robots {
+            let centre = lattice.centre(self.random_cell(rng));
+            let at = centre + (Vec2::new(rng.random(), rng.random()) - 0.5) * lattice.size;
+            if self.world.can_travel(centre, at) && self.offer(at) && self.placed.len() == robots {
+                return;
+            }
+        }
+    }
+
+    /// Fills the floor outward from a random cell.
+    fn pack(&mut self, robots: usize, rng: &mut impl Rng) {
+        let (world, seed) = (self.world, self.random_cell(rng));
+        let (lattice, mut queue, mut seen) = (world.floor.lattice, VecDeque::from([seed]), HashSet::from([seed]));
+        while let Some(cell) = queue.pop_front().filter(|_| self.placed.len() < robots) {
+            let at = lattice.centre(cell);
+            if world.can_travel(at, at) {
+                self.offer(at);
+            }
+            let around = [cell + 1, cell + lattice.cols, cell.wrapping_sub(1), cell.wrapping_sub(lattice.cols)];
+            queue.extend(
+                around
+                    .into_iter()
+                    .filter(|&next| next < lattice.cells() && world.floor.is_reached(next) && seen.insert(next)),
+            );
+        }
+    }
+}
+
+impl Starts {
+    pub fn given(&self) -> &[[f64; 3]] {
+        if let Self::Given(poses) = self { poses } else { &[] }
+    }
+
+    pub fn place(&self, world: &World, robots: usize, rng: &mut impl Rng) -> Result<Vec<Pose>, SetupError> {
+        match (self, world.home) {
+            (Self::Given(poses), _) => return check(world, &poses[..robots]),
+            (Self::Usual, Some(home)) if robots == 1 && world.fits(home.at) => return Ok(vec![home]),
+            _ => {}
+        }
+        let mut placer = Placer::new(world, robots, if *self == Self::Together { 2.0 } else { 1.0 });
+        if *self == Self::Together {
+            placer.pack(robots, rng)
+        } else {
+            placer.scatter(robots, rng)
+        }
+        if placer.placed.len() < robots {
+            placer = Placer::new(world, robots, 1.0);
+            placer.pack(robots, rng);
+        }
+        if placer.placed.len() < robots {
+            let fit = placer.placed.len();
+            return Err(SetupError(format!(
+                "only about {fit} of {robots} robots fit in this world; lower `team.size`, or use a larger map"
+            )));
+        }
+        let step = world.robot.model.start_heading_step as f32;
+        let mut heading = || match rng.random_range(0.0..360.0f32) {
+            any if step == 0.0 => any,
+            any => (any / step).floor() * step,
+        };
+        Ok(placer.placed.into_iter().map(|at| Pose { at, heading: heading() }).collect())
+    }
+}
+
+fn check(world: &World, given: &[[f64; 3]]) -> Result<Vec<Pose>, SetupError> {
+    let mut placer = Placer::new(world, given.len(), 1.0);
+    let checked = given.iter().map(|&start| {
+        let pose = world.pose_from_user(start);
+        let cause = match world.fits(pose.at) {
+            true if placer.offer(pose.at) => return Ok(pose),
+            true => "overlaps an earlier robot",
+            false => "is inside a wall, too near one for the body, or outside the arena",
+        };
+        let [x, y, _] = world.pose_to_user(Pose {
+            at: world.floor.lattice.centre(world.floor.nth_reached(world.floor.reached_cells() / 2)),
+            heading: 0.0,
+        });
+        Err(SetupError(format!(
+            "the start at ({}, {}) {cause}; move it in `team.starts`, for instance to ({x:.2}, {y:.2})",
+            start[0], start[1]
+        )))
+    });
+    checked.collect()
+}

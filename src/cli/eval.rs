@@ -1,0 +1,121 @@
+//! `eval`.
+
+use super::Context;
+use super::options::On;
+use evorover_lab::{Assessment, Detail, Error, Experiment, Result, Table, Threads, Trace, load_programs};
+use evorover_report::{Format, save_built_map, save_episode};
+use serde_json::json;
+use std::io::Write;
+use std::path::PathBuf;
+
+/// Score programs on the same unseen worlds
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  evorover eval koza-best mataric --on koza\n  evorover eval runs/explore-1 baselines --episodes 100 --report eval.html"
+)]
+pub struct Eval {
+    /// Files, built-in programs, run folders, or `baselines`
+    #[arg(required = true)]
+    programs: Vec<String>,
+    /// Episodes on each kind of world or map [default: 20, or 1 if all would be alike]
+    #[arg(long, value_name = "N")]
+    episodes: Option<usize>,
+    /// Repeat with more noise, with dropouts, and with fewer robots
+    #[arg(long)]
+    stress: bool,
+    /// Print the table as CSV
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+    /// Write the first program's first episode as JSON
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Draw that episode as .svg, .png or an animated .gif
+    #[arg(long, value_name = "FILE")]
+    image: Option<PathBuf>,
+    /// Write the map that the robots built in that episode as a ROS map (.yaml, with a .pgm beside it)
+    #[arg(long, value_name = "FILE")]
+    save_map: Option<PathBuf>,
+    /// Write an HTML report with a replay
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+    #[command(flatten)]
+    on: On,
+}
+
+impl Eval {
+    pub fn execute(self, context: &Context) -> Result<String> {
+        self.image.as_deref().map(Format::of).transpose()?;
+        let experiment = self.on.load(&self.programs)?;
+        let (usual, stressed) = context.workshop().install(|threads| self.assess(&experiment, threads))?;
+        let mut table = usual.table();
+        if self.stress {
+            let all = [("usual", &usual)]
+                .into_iter()
+                .chain(stressed.iter().map(|(name, assessment)| (name.as_str(), assessment)));
+            let rows = all.flat_map(|(name, assessment)| {
+                assessment.table().rows.into_iter().map(move |row| [vec![json!(name)], row].concat())
+            });
+            table = Table::new(["condition".to_string()].iter().chain(&table.columns), rows);
+        }
+        let json = || {
+            let mut json = usual.json();
+            if self.stress {
+                json["stress"] = stressed
+                    .iter()
+                    .map(|(name, one)| json!({"condition": name, "results": one.json()["results"]}))
+                    .collect();
+                json["robot_steps"] =
+                    json!(usual.robot_steps() + stressed.iter().map(|one| one.1.robot_steps()).sum::<u64>());
+            }
+            json
+        };
+        context.answer(json, || if self.csv { table.csv() } else { table.trimmed().text() })
+    }
+
+    fn assess(&self, experiment: &Experiment, threads: &Threads) -> Result<(Assessment, Vec<(String, Assessment)>)> {
+        let programs =
+            self.programs.iter().map(|name| load_programs(name, experiment)).collect::<Result<Vec<_>>>()?.concat();
+        if programs.is_empty() {
+            return Err(Error::Input("no baseline suits this robot: they need to go forward and turn".into()));
+        }
+        let usual =
+            Assessment::new(experiment, programs.clone(), experiment.evaluation_cases(self.episodes)?, threads)?;
+        self.write_files(experiment, &usual)?;
+        let stressed =
+            if self.stress { experiment.stresses()? } else { Vec::new() }.into_iter().map(|(name, harder)| {
+                Ok((
+                    name,
+                    Assessment::new(&harder, programs.clone(), harder.evaluation_cases(self.episodes)?, threads)?,
+                ))
+            });
+        Ok((usual, stressed.collect::<Result<_>>()?))
+    }
+
+    fn write_files(&self, experiment: &Experiment, assessment: &Assessment) -> Result<()> {
+        /// A trace of this many readings is about a gigabyte.
+        const MOST_READINGS: u64 = 20_000_000;
+        let (case, driver) = (|| experiment.case(assessment.cases[0]), &assessment.programs[0].driver);
+        if let Some(path) = &self.trace {
+            if assessment.results[0][0].robot_steps * experiment.robot.model.sensors.len() as u64 > MOST_READINGS {
+                return Err(Error::Input(format!(
+                    "the trace is past the limit of {MOST_READINGS} readings; lower `task.steps` or `team.size`"
+                )));
+            }
+            let trace = Trace::record(experiment, case()?, driver, Detail::ALL);
+            let written = std::fs::File::create(path)
+                .map(std::io::BufWriter::new)
+                .and_then(|mut out| trace.write_json(&mut out).and_then(|()| out.flush()));
+            written.map_err(|error| Error::writing(path, error))?;
+        }
+        if let Some(path) = &self.image {
+            let case = case()?;
+            let detail = Detail { robots: 0, ..Detail::within(&case, 100_000) };
+            save_episode(&Trace::record(experiment, case, driver, detail), path)?;
+        }
+        if let Some(path) = &self.save_map {
+            save_built_map(experiment, &case()?, driver, path)?;
+        }
+        // EVALREPORT
+        Ok(())
+    }
+}

@@ -1,0 +1,79 @@
+//! Options that several commands share.
+
+use evorover_lab::{Error, Experiment, Folder, Request, Result};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args, Clone, Default)]
+#[command(next_help_heading = "Changing the experiment")]
+pub struct Changes {
+    /// Set a key, such as search.population=500. The value is TOML or a bare word
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+    /// Use a built-in robot, or a robot file
+    #[arg(long, value_name = "NAME")]
+    pub robot: Option<String>,
+    /// Use this floor plan in place of the experiment's worlds; repeat it for several
+    #[arg(long, value_name = "FILE")]
+    pub map: Vec<PathBuf>,
+    /// Metres in one pixel or cell of the map
+    #[arg(long, value_name = "M", requires = "map", allow_hyphen_values = true)]
+    pub resolution: Option<f64>,
+    /// A point in the region of the map to use, in metres
+    #[arg(long, value_name = "X,Y", value_parser = point, requires = "map", allow_hyphen_values = true)]
+    pub start: Option<[f64; 2]>,
+    /// Picks the worlds, noise and breeding [default: the experiment's, usually 1]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+impl Changes {
+    pub fn request(&self, name: &str) -> Request {
+        let Self { set, robot, map, resolution, start, seed } = self.clone();
+        Request { name: name.into(), set, robot, maps: map, resolution, start, seed }
+    }
+
+    pub fn load(&self, name: &str) -> Result<Experiment> {
+        let experiment = Experiment::load(&self.request(name))?;
+        experiment
+            .sources
+            .iter()
+            .for_each(|source| source.notes.iter().for_each(|note| super::note(&format!("{}: {note}", source.name))));
+        Ok(experiment)
+    }
+}
+
+/// The experiment that programs are read and run under.
+#[derive(clap::Args)]
+pub struct On {
+    /// A preset, an experiment file or a run folder [default: the run that a program comes from]
+    #[arg(long, value_name = "EXPERIMENT")]
+    on: Option<String>,
+    #[command(flatten)]
+    changes: Changes,
+}
+
+impl On {
+    pub fn load(&self, programs: &[String]) -> Result<Experiment> {
+        let run = programs.iter().find(|program| Folder::is_run(Path::new(program)));
+        let missing = || Error::Input("say which experiment the program is for, such as --on koza or --on ito".into());
+        self.changes.load(self.on.as_ref().or(run).ok_or_else(missing)?)
+    }
+}
+
+pub fn point(text: &str) -> std::result::Result<[f64; 2], String> {
+    let numbers: Option<Vec<f64>> =
+        text.split(',').map(|part| part.trim().parse().ok().filter(|value: &f64| value.is_finite())).collect();
+    numbers.and_then(|numbers| numbers.try_into().ok()).ok_or_else(|| "expected two numbers, such as 2.5,-1".into())
+}
+
+/// `90`, `1.5s`, `5m` or `1h 30m`, in seconds.
+pub fn seconds(text: &str) -> std::result::Result<f64, String> {
+    let seconds = text
+        .trim()
+        .parse()
+        .ok()
+        .or_else(|| humantime::parse_duration(&text.to_lowercase()).ok().map(|time| time.as_secs_f64()));
+    seconds
+        .filter(|seconds| *seconds > 0.0 && seconds.is_finite())
+        .ok_or_else(|| "expected a time, such as 60s, 5m or 2h".into())
+}

@@ -1,0 +1,81 @@
+//! Progress on stderr, and stopping on Ctrl-C.
+
+use super::{Context, quoted};
+use crate::Workshop;
+use evorover_lab::{Error, Observer, Result, Status};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+pub struct Progress {
+    bar: ProgressBar,
+    runs: usize,
+    /// How far each run has come, and when a line was last printed in place of the bar.
+    state: Mutex<(HashMap<PathBuf, f64>, Instant)>,
+}
+
+impl Progress {
+    fn show(&self, status: &Status, progress: f64) {
+        let mut state = self.state.lock().expect("no thread panics with the lock");
+        state.0.insert(status.path.unwrap_or(Path::new("")).into(), progress);
+        let done = state.0.values().sum::<f64>() / self.runs as f64;
+        let spent = if self.runs == 1 { status.seconds } else { self.bar.elapsed().as_secs_f64() };
+        let left = HumanDuration(Duration::from_secs_f64((spent * (1.0 - done).max(0.0) / done.max(1e-9)).min(1e9)));
+        let seed = if self.runs > 1 { format!("seed {}, ", status.experiment.settings.seed) } else { String::new() };
+        let (generation, best) = (status.findings.history.len() - 1, status.best().map_or(0.0, |best| best.score));
+        let message = format!("{seed}generation {generation}, best {best:.3}, {left} left");
+        if self.bar.is_hidden() && state.1.elapsed() > Duration::from_secs(10) {
+            state.1 = Instant::now();
+            let _ = std::io::Write::write_all(
+                &mut std::io::stderr(),
+                format!("{:3.0}% {message}\n", 100.0 * done).as_bytes(),
+            );
+        }
+        self.bar.set_position((1000.0 * done) as u64);
+        self.bar.set_message(message);
+    }
+}
+
+impl Observer for Progress {
+    fn generation(&self, status: &Status) -> Result<bool> {
+        self.show(status, status.progress);
+        Ok(true)
+    }
+
+    fn finished(&self, status: &Status) -> Result<()> {
+        self.show(status, 1.0);
+        Ok(())
+    }
+
+    fn note(&self, message: &str) {
+        self.bar.suspend(|| super::note(message));
+    }
+}
+
+/// Does `runs` runs under a progress bar. If they are interrupted, says how to go on with `resume`.
+pub fn watched<T>(
+    context: &Context,
+    runs: usize,
+    resume: &Path,
+    work: impl FnOnce(&Workshop) -> Result<T>,
+) -> Result<T> {
+    let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {wide_msg}").expect("the template is valid");
+    let progress = Progress {
+        bar: ProgressBar::new(1000).with_style(style),
+        runs,
+        state: Mutex::new((HashMap::new(), Instant::now())),
+    };
+    let workshop = Workshop { observer: &progress, ..context.workshop() };
+    let stop = context.stop_on_signal();
+    let result = work(&Workshop { stop: stop.clone(), ..workshop });
+    progress.bar.finish_and_clear();
+    result.map_err(|error| match error {
+        Error::Interrupted if stop.load(Ordering::Relaxed) => {
+            Error::Failure(format!("stopped, with nothing lost. Go on with:\n  evorover resume {}", quoted(resume)))
+        }
+        other => other,
+    })
+}

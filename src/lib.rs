@@ -1,0 +1,9 @@
+//! Breeds small, readable programs for range-sensing robots by genetic programming.
+
+pub mod cli;
+mod workshop;
+
+pub use workshop::{Reporter, Workshop};
+pub use {
+    evorover_gp as gp, evorover_lab as lab, evorover_maps as maps, evorover_report as report, evorover_sim as sim,
+};

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    evorover::cli::main(std::env::args_os()).into()
+}
