@@ -2,6 +2,7 @@
 
 use evorover_lab::study::{Job, Study, results_table};
 use evorover_lab::{Error, Evaluator, Extension, Observer, Result, Run, Status, Stored, Threads, write_file};
+use evorover_report::{Page, REPORT_FILE, run_report, study_report};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
@@ -27,10 +28,16 @@ impl Default for Workshop<'_> {
 }
 
 /// Keeps a run's report fresh, and passes everything on.
-pub struct Reporter<'a> {
+struct Reporter<'a> {
     next: &'a dyn Observer,
     /// The run's time at which the live report is next due.
     due: Mutex<f64>,
+}
+
+fn write_report(status: &Status) -> Result<()> {
+    let Some(folder) = status.path else { return Ok(()) };
+    run_report(status)?
+        .map_or(Ok(()), |page| Page { live: status.champion.is_none(), ..page }.save(&folder.join(REPORT_FILE)))
 }
 
 impl Observer for Reporter<'_> {
@@ -38,14 +45,14 @@ impl Observer for Reporter<'_> {
         let mut due = self.due.lock().expect("no thread panics with the lock");
         if status.seconds >= *due {
             let began = Instant::now();
-            // REPORT
+            write_report(status)?;
             *due = status.seconds + (50.0 * began.elapsed().as_secs_f64()).max(3.0);
         }
         self.next.generation(status)
     }
 
     fn finished(&self, status: &Status) -> Result<()> {
-        // REPORT
+        write_report(status)?;
         self.next.finished(status)
     }
 
@@ -104,7 +111,9 @@ impl Workshop<'_> {
     pub fn summarise_studies(&self, path: &Path) -> Result<Vec<Study>> {
         let studies = Study::read_all(path)?;
         write_file(&path.join("results.csv"), results_table(&studies).csv())?;
-        // STUDYREPORT
+        let title = path.canonicalize().unwrap_or(path.into());
+        study_report(&title.file_name().unwrap_or_default().to_string_lossy(), &studies)
+            .save(&path.join(REPORT_FILE))?;
         Ok(studies)
     }
 }

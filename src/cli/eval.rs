@@ -3,7 +3,7 @@
 use super::Context;
 use super::options::On;
 use evorover_lab::{Assessment, Detail, Error, Experiment, Result, Table, Threads, Trace, load_programs};
-use evorover_report::{Format, save_built_map, save_episode};
+use evorover_report::{Format, eval_report, save_built_map, save_episode};
 use serde_json::json;
 use std::io::Write;
 use std::path::PathBuf;
@@ -115,7 +115,6 @@ impl Eval {
         if let Some(path) = &self.save_map {
             save_built_map(experiment, &case()?, driver, path)?;
         }
-        // EVALREPORT
-        Ok(())
+        self.report.iter().try_for_each(|path| eval_report(experiment, assessment)?.save(path))
     }
 }

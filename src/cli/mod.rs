@@ -7,6 +7,7 @@ mod map;
 mod new;
 mod options;
 mod progress;
+mod report;
 mod run;
 mod show;
 
@@ -42,6 +43,8 @@ enum Command {
     Resume(run::Resume),
     Eval(eval::Eval),
     Compare(compare::Compare),
+    Reproduce(report::Reproduce),
+    Report(report::Report),
     Show(show::Show),
     Map(map::Map),
     New(new::New),
@@ -102,6 +105,8 @@ fn execute(Cli { command, json, threads }: Cli) -> Result<String> {
         Command::Resume(command) => command.execute(context),
         Command::Eval(command) => command.execute(context),
         Command::Compare(command) => command.execute(context),
+        Command::Reproduce(command) => command.execute(context),
+        Command::Report(command) => command.execute(context),
         Command::Show(command) => command.execute(context),
         Command::Map(command) => command.execute(context),
         Command::New(command) => command.execute(context),

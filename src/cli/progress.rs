@@ -7,7 +7,7 @@ use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::sync::atomic::Ordering;
+
 use std::time::{Duration, Instant};
 
 pub struct Progress {
@@ -59,7 +59,7 @@ impl Observer for Progress {
 pub fn watched<T>(
     context: &Context,
     runs: usize,
-    resume: &Path,
+    resume: Option<&Path>,
     work: impl FnOnce(&Workshop) -> Result<T>,
 ) -> Result<T> {
     let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {wide_msg}").expect("the template is valid");
@@ -68,14 +68,12 @@ pub fn watched<T>(
         runs,
         state: Mutex::new((HashMap::new(), Instant::now())),
     };
-    let workshop = Workshop { observer: &progress, ..context.workshop() };
-    let stop = context.stop_on_signal();
-    let result = work(&Workshop { stop: stop.clone(), ..workshop });
+    let result = work(&Workshop { observer: &progress, stop: context.stop_on_signal(), ..context.workshop() });
     progress.bar.finish_and_clear();
-    result.map_err(|error| match error {
-        Error::Interrupted if stop.load(Ordering::Relaxed) => {
-            Error::Failure(format!("stopped, with nothing lost. Go on with:\n  evorover resume {}", quoted(resume)))
+    result.map_err(|error| match (error, resume) {
+        (Error::Interrupted, Some(path)) => {
+            Error::Failure(format!("stopped, with nothing lost. Go on with:\n  evorover resume {}", quoted(path)))
         }
-        other => other,
+        (other, _) => other,
     })
 }

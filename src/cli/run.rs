@@ -115,13 +115,14 @@ impl Resume {
 
 fn finish_run(context: &Context, run: lab::Run, began: Instant) -> Result<String> {
     let path = run.stored.path.clone();
-    let stored = watched(context, 1, &path, |workshop| workshop.complete(run, began))?;
+    let stored = watched(context, 1, Some(&path), |workshop| workshop.complete(run, began))?;
     let text = describe_run(&stored)?;
     context.answer(|| stored.status().json(), || text)
 }
 
 fn finish_studies(context: &Context, path: &Path, more: Extension) -> Result<String> {
-    let studies = watched(context, Job::list(path)?.len(), path, |workshop| workshop.complete_studies(path, more))?;
+    let studies =
+        watched(context, Job::list(path)?.len(), Some(path), |workshop| workshop.complete_studies(path, more))?;
     context.answer(|| studies_json(&studies), || describe_studies(&studies, path))
 }
 

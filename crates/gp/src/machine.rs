@@ -98,8 +98,8 @@ impl<'a> Machine<'a> {
         loop {
             watch(at);
             let instruction = &self.instructions[at as usize];
-            if let &Instruction::Branch { a, b, ref to } = instruction {
-                at = to[usize::from(values[usize::from(a)] > values[usize::from(b)])];
+            if let &Instruction::Branch { a, b, to: [then, otherwise] } = instruction {
+                at = std::hint::select_unpredictable(values[usize::from(a)] <= values[usize::from(b)], then, otherwise);
                 continue;
             }
             if let &Instruction::Act { motion, steps, next } = instruction {

@@ -26,14 +26,20 @@ pub enum Mutation {
 }
 
 impl Mutation {
-    /// The child, or a copy of the parent if the child would pass `limits`.
-    pub fn apply(self, parent: &Program, primitives: &Primitives, limits: Limits, rng: &mut impl Rng) -> Program {
+    /// `donor` may lend a part. Gives the child, or a copy of the parent if the child would pass `limits`.
+    pub fn apply(
+        self,
+        [parent, donor]: [&Program; 2],
+        primitives: &Primitives,
+        limits: Limits,
+        rng: &mut impl Rng,
+    ) -> Program {
         let child = match self {
             Self::Subtree => None,
             Self::Point => point(parent, primitives, rng),
             Self::Constant => constant(parent, rng),
             Self::Shrink => shrink(parent, rng),
-            Self::Guard => guard(parent, primitives, rng),
+            Self::Guard => guard(parent, donor, primitives, rng),
             Self::Insert => insert(parent, primitives, rng),
         };
         let child = child.unwrap_or_else(|| subtree(parent, primitives, limits, rng));
@@ -70,9 +76,10 @@ fn shrink(parent: &Program, rng: &mut impl Rng) -> Option<Program> {
     parent.subtree(at).args().skip(tests).choose(rng).map(|arg| parent.replace(at, arg))
 }
 
-/// A subtree that has an effect, or the root if none has.
+/// A subtree that has an effect. It is often the root, since a whole behaviour is worth keeping whole.
 fn acting_part(program: &Program, rng: &mut impl Rng) -> usize {
-    (0..program.size()).filter(|&at| program.subtree(at).has_effect()).choose(rng).unwrap_or(0)
+    let nodes = if rng.random_bool(0.15) { 1 } else { program.size() };
+    (0..nodes).filter(|&at| program.subtree(at).has_effect()).choose(rng).unwrap_or(0)
 }
 
 /// One action, timer reset or register write.
@@ -93,12 +100,12 @@ fn either_way<T>(a: T, b: T, rng: &mut impl Rng) -> [T; 2] {
     if rng.random_bool(0.5) { [a, b] } else { [b, a] }
 }
 
-fn guard(parent: &Program, primitives: &Primitives, rng: &mut impl Rng) -> Option<Program> {
+fn guard(parent: &Program, donor: &Program, primitives: &Primitives, rng: &mut impl Rng) -> Option<Program> {
     let &(measure, span) = primitives.measures.choose(rng)?;
     let alike = primitives.measures.iter().filter(|other| other.1 == span && other.0 != measure).choose(rng);
     let against = alike.filter(|_| rng.random_bool(0.35)).map_or_else(|| span.sample(rng), |other| other.0);
     let other = match rng.random_range(0..4) {
-        0 => parent.subtree(acting_part(parent, rng)).to_program(),
+        0 => donor.subtree(acting_part(donor, rng)).to_program(),
         1 => Program::call(Op::Sequence, &[effect(primitives, rng)?.root(), effect(primitives, rng)?.root()]),
         _ => effect(primitives, rng)?,
     };

@@ -154,7 +154,7 @@ struct Session<'a> {
 
 impl Session<'_> {
     /// Checkpoints are at least this many seconds apart, and this many times their own cost.
-    const LEAST_INTERVAL: f64 = 0.25;
+    const LEAST_INTERVAL: f64 = 0.5;
     const INTERVAL_IN_COSTS: f64 = 100.0;
 
     fn seconds(&self) -> f64 {
@@ -187,7 +187,8 @@ impl Session<'_> {
     }
 
     fn search(&mut self, evolution: &mut Evolution) -> Result<()> {
-        let (mut due, mut pace) = (self.seconds() + Self::LEAST_INTERVAL, 0.0);
+        let fixed = std::env::var("EVOROVER_CHECKPOINT_SECONDS").ok().and_then(|text| text.parse::<f64>().ok());
+        let (mut due, mut pace) = (self.seconds() + fixed.unwrap_or(Self::LEAST_INTERVAL), 0.0);
         loop {
             let (done, now) = (evolution.findings.history.len(), self.seconds());
             let ends_at = (now + pace / 2.0) * (1.0 + evolution.finishing_share()) + evolution.finishing_overhead();
@@ -206,7 +207,8 @@ impl Session<'_> {
             if self.seconds() >= due {
                 let start = self.seconds();
                 self.save(evolution)?;
-                due = self.seconds() + (Self::INTERVAL_IN_COSTS * (self.seconds() - start)).max(Self::LEAST_INTERVAL);
+                due = self.seconds()
+                    + fixed.unwrap_or((Self::INTERVAL_IN_COSTS * (self.seconds() - start)).max(Self::LEAST_INTERVAL));
             }
         }
     }

@@ -47,6 +47,10 @@ impl Table {
             .collect()
     }
 
+    pub fn text_columns(&self) -> Vec<bool> {
+        (0..self.columns.len()).map(|i| self.rows.iter().any(|row| row[i].is_string())).collect()
+    }
+
     pub fn text(&self) -> String {
         let lines: Vec<Vec<String>> = [self.headings()]
             .into_iter()
@@ -55,8 +59,7 @@ impl Table {
         let widths: Vec<usize> = (0..self.columns.len())
             .map(|i| lines.iter().map(|line| line[i].chars().count()).max().unwrap_or(0))
             .collect();
-        let is_text: Vec<bool> =
-            (0..self.columns.len()).map(|i| self.rows.iter().any(|row| row[i].is_string())).collect();
+        let is_text = self.text_columns();
         let cell = |(i, cell): (usize, &String)| {
             let padding = " ".repeat(widths[i] - cell.chars().count());
             if is_text[i] { format!("{cell}{padding}") } else { format!("{padding}{cell}") }

@@ -1,9 +1,16 @@
 //! What people look at: pictures of worlds and episodes, charts, and the offline report.
 
 mod built_map;
+pub mod chart;
+mod page;
 mod picture;
+mod replay;
+mod reports;
 mod scene;
+pub mod sections;
 
 pub use built_map::save_built_map;
+pub use page::{Block, Figure, Page};
 pub use picture::{Format, save_episode};
+pub use reports::{REPORT_FILE, eval_report, run_report, study_report};
 pub use scene::Scene;

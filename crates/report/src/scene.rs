@@ -110,6 +110,26 @@ impl Scene {
         self.add([chains(world, false), chains(world, true)].concat(), colour, Some(width));
     }
 
+    pub fn of_walls(world: &World, pixels: u32) -> Self {
+        let mut scene = Self::floor(world, pixels);
+        scene.walls(world, INK);
+        scene
+    }
+
+    /// The first robot's rays at its start.
+    pub fn of_readings(trace: &Trace, pixels: u32) -> Self {
+        let (mut scene, sensed) = (Self::of_walls(&trace.case.stage.world, pixels), &trace.moments[0][0].sensed);
+        scene.add(sensed.points.iter().map(|&end| vec![sensed.pose.at, end]).collect(), SERIES[1], Some(1.5));
+        scene.robot(0, sensed.pose, trace.case.stage.world.robot.model.radius as f32);
+        scene
+    }
+
+    fn robot(&mut self, number: usize, Pose { at, heading }: Pose, radius: f32) {
+        let disc = (0..=16).map(|i| at + direction(22.5 * f64::from(i)) * radius).collect();
+        self.add(vec![disc], SERIES[number % SERIES.len()], None);
+        self.add(vec![vec![at, at + direction(heading.into()) * 1.6 * radius]], INK, Some(1.5));
+    }
+
     /// What the simulator sees of a map. Green is where the robot's centre can go.
     pub fn of_world(world: &World, pixels: u32) -> Self {
         let mut scene = Self::floor(world, pixels);
@@ -162,10 +182,7 @@ impl Scene {
         let radius =
             (world.robot.model.radius as f32).max(if trace.poses.len() > 20 { 2.0 } else { 4.5 } / scene.scale);
         for (robot, poses) in trace.poses.iter().enumerate() {
-            let Pose { at, heading } = poses[shown(poses) - 1];
-            let disc = (0..=16).map(|i| at + direction(22.5 * f64::from(i)) * radius).collect();
-            scene.add(vec![disc], SERIES[robot % SERIES.len()], None);
-            scene.add(vec![vec![at, at + direction(heading.into()) * 1.6 * radius]], INK, Some(1.5));
+            scene.robot(robot, poses[shown(poses) - 1], radius);
         }
         scene
     }

@@ -19,6 +19,8 @@ pub struct Body {
     odometry: f32,
     pub bumped: bool,
     pub halted: bool,
+    /// The move that was blocked, while nothing has changed since.
+    refused: Vec2,
 }
 
 /// What bodies move among.
@@ -37,7 +39,7 @@ fn wrapped(degrees: f32) -> f32 {
 impl Body {
     pub fn new(Pose { at, heading }: Pose) -> Self {
         let (facing, point) = (direction(heading.into()), (heading / 15.0) as usize % POINTS);
-        Self { at, facing, point, heading, odometry: heading, bumped: false, halted: false }
+        Self { at, facing, point, heading, odometry: heading, bumped: false, halted: false, refused: Vec2::ZERO }
     }
 
     pub fn pose(&self, on_compass: bool) -> Pose {
@@ -69,11 +71,11 @@ impl Surroundings<'_> {
             delta *= 1.0 + motion.noise * distance_error;
             turn += turn * motion.noise * turn_error + motion.drift * drift;
         }
-        body.bumped = false;
-        if motion.moves {
+        body.bumped = motion.moves & (delta == body.refused);
+        if motion.moves & !body.bumped {
             let from = body.at;
             match self.obstruction(simd, robot, from, delta) {
-                None => body.at += delta,
+                None => (body.at, body.refused) = (from + delta, Vec2::ZERO),
                 Some(away) => {
                     (body.bumped, body.halted) = (true, self.world.robot.model.contact == Contact::Halt);
                     if body.halted {
@@ -84,6 +86,7 @@ impl Surroundings<'_> {
                             || self.slide(simd, robot, from, delta, away),
                         );
                     }
+                    body.refused = if body.at == from && self.crowd.is_none() { delta } else { Vec2::ZERO };
                 }
             }
             if let Some(crowd) = &mut self.crowd {

@@ -33,18 +33,25 @@ pub struct Episode<'a> {
 impl Episode<'_> {
     /// The outcome is the same at every `level`, watched or not.
     pub fn run<C: Controller + ?Sized, W: Watcher>(&self, level: Level, controller: &mut C, watcher: W) -> Outcome {
-        dispatch!(level, simd => self.run_with(simd, controller, watcher))
+        // A known count of sensors unrolls every loop over them. It is given for the robots whose steps are cheapest.
+        match self.world.robot.model.sensors.len() {
+            5 if !W::WATCHES => dispatch!(level, simd => self.run_with::<_, _, _, 5>(simd, controller, watcher)),
+            12 if !W::WATCHES => dispatch!(level, simd => self.run_with::<_, _, _, 12>(simd, controller, watcher)),
+            _ => dispatch!(level, simd => self.run_with::<_, _, _, 0>(simd, controller, watcher)),
+        }
     }
 
+    /// `N` is the count of sensors, or 0 for any.
     #[inline(always)]
-    fn run_with<S: Simd, C: Controller + ?Sized, W: Watcher>(
+    fn run_with<S: Simd, C: Controller + ?Sized, W: Watcher, const N: usize>(
         &self,
         simd: S,
         controller: &mut C,
         mut watcher: W,
     ) -> Outcome {
         let (world, robots) = (self.world, self.starts.len());
-        let (robot, banks) = (&*world.robot, world.robot.banks.as_slice());
+        let (robot, sensors) = (&*world.robot, if N > 0 { N } else { world.robot.model.sensors.len() });
+        let banks = &robot.banks[..sensors.div_ceil(LANES)];
         let mut around = self.surroundings();
         let on_compass = around.compass.is_some();
         let mut bodies: Vec<Body> = self.starts.iter().copied().map(Body::new).collect();
@@ -57,7 +64,7 @@ impl Episode<'_> {
         }
         let senses_at_all = wiring.sensors.contains(&true);
         let senses_always = W::WATCHES || progress.mapper.is_some() || wiring.evidence.is_some() || robot.model.lag > 0;
-        let mut eyes = Eyes::new(world, around.compass, &wiring.sensors);
+        let mut eyes = Eyes::new(world, around.compass, robots, &wiring.sensors);
         let mut evidence =
             wiring.evidence.clone().map(|inputs| (Evidence::new(world.extent, robot.model.evidence_cells), inputs));
         let mut marks = vec![Marks::default(); if evidence.is_some() { robots * banks.len() } else { 0 }];
@@ -69,14 +76,19 @@ impl Episode<'_> {
         let (mut step, mut robot_steps, mut collisions, mut running) = (0, 0, 0, robots);
 
         'episode: while step < self.steps && running > 0 && !progress.is_done() {
+            let looks = |controller: &C, r: usize| {
+                !bodies[r].halted && (senses_always || (senses_at_all && !controller.is_holding(r)))
+            };
+            if senses_at_all {
+                eyes.look::<S, N>(simd, &bodies, around.crowd.as_ref(), |r| looks(controller, r));
+            }
             for (r, body) in bodies.iter().enumerate() {
-                if body.halted || !(senses_always || (senses_at_all && !controller.is_holding(r))) {
+                if !looks(controller, r) {
                     continue;
                 }
-                eyes.look(simd, body, around.crowd.as_ref().map(|crowd| (crowd, r)));
                 let inputs = controller.inputs(r);
                 for (b, bank) in banks.iter().enumerate() {
-                    let scan = eyes.scan(simd, body, b, bank, Draw::new(self.seed, step, r, b));
+                    let scan = eyes.scan(simd, r * banks.len() + b, bank, Draw::new(self.seed, step, r, b));
                     // Spare lanes spill into later inputs, which are all written after this.
                     match inputs[b * LANES..].first_chunk_mut() {
                         Some(lanes) => scan.readings.store_array(lanes),
@@ -84,7 +96,7 @@ impl Episode<'_> {
                             inputs[b * LANES..][..bank.count].copy_from_slice(&scan.readings.to_array()[..bank.count])
                         }
                     }
-                    progress.record(simd, &scan, body.at, step, r);
+                    progress.record::<S, N>(simd, &scan, body.at, step, r);
                     if let Some((evidence, _)) = &evidence {
                         marks[r * banks.len() + b] = evidence.marks(simd, &scan);
                     }
@@ -98,20 +110,22 @@ impl Episode<'_> {
                     continue;
                 }
                 let inputs = controller.inputs(r);
-                wiring.complete(inputs, step, r, body, on_compass);
+                wiring.complete(inputs, sensors, step, r, body, on_compass);
                 if let Some((evidence, at)) = &mut evidence {
-                    evidence.count_and_read(&marks[r * banks.len()..][..banks.len()], &mut inputs[at.clone()]);
+                    evidence
+                        .count_and_read(&marks[r * banks.len()..][..banks.len()], &mut inputs[at.start..][..sensors]);
                 }
                 if W::WATCHES {
                     controller.reveal(r, &seen[r]);
                 }
                 let decision = controller.decide(r);
                 if may_settle && decision.new_pass {
-                    let same = at_last_pass == Some(*body);
+                    let now = (body.at, body.facing, body.bumped);
+                    let same = at_last_pass == Some(now);
                     if same && controller.repeats(settling) {
                         break 'episode;
                     }
-                    (at_last_pass, settling) = (Some(*body), same);
+                    (at_last_pass, settling) = (Some(now), same);
                 }
                 if W::WATCHES {
                     watcher.step(step, r, &seen[r], controller.inputs(r), decision);
@@ -133,7 +147,7 @@ impl Episode<'_> {
             step += 1;
         }
         Outcome {
-            gains: progress.finish(simd),
+            gains: progress.finish::<S, N>(simd),
             targets: self.course.targets().len(),
             steps: step,
             robot_steps,

@@ -43,6 +43,7 @@ impl Lattice {
         Self { origin: low, size, per_unit: 1.0 / size, cols: count(extent.x), rows: count(extent.y) }
     }
 
+    #[inline(always)]
     pub fn cells(&self) -> usize {
         self.cols * self.rows
     }

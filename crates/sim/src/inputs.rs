@@ -41,13 +41,21 @@ impl<'a> Wiring<'a> {
 
     /// Fills in all but the evidence, once the ranges are there.
     #[inline(always)]
-    pub fn complete(&mut self, inputs: &mut [i32], step: u32, robot: usize, body: &Body, on_compass: bool) {
+    pub fn complete(
+        &mut self,
+        inputs: &mut [i32],
+        count: usize,
+        step: u32,
+        robot: usize,
+        body: &Body,
+        on_compass: bool,
+    ) {
         if self.lag > 0 {
             self.delay(inputs, step, robot);
         }
         for &(input, sensors) in &self.minima {
-            inputs[input] = match sensors.len() == self.sensors.len() && input == sensors.len() {
-                true => inputs[..input].iter().fold(i32::MAX, |least, &range| least.min(range)),
+            inputs[input] = match input == count {
+                true => inputs[..count].iter().fold(i32::MAX, |least, &range| least.min(range)),
                 false => sensors.iter().fold(i32::MAX, |least, &sensor| least.min(inputs[sensor])),
             };
         }

@@ -1,8 +1,8 @@
 //! From a pose to readings and map points.
 
 use crate::body::Body;
-use crate::index::{Crowd, Ray, Wavefront};
-use crate::lanes::{LANES, Lanes, bits, load, splat};
+use crate::index::{Crowd, Probe, Ray, Wavefront};
+use crate::lanes::{LANES, bits, load, splat};
 use crate::noise::{Draw, Noise};
 use crate::robot::Bank;
 use crate::world::{Compass, World};
@@ -20,25 +20,17 @@ pub struct Scan<S: Simd> {
     pub count: usize,
 }
 
-/// One bank's true ranges, as rays that end at what they met.
-pub struct Echo<S: Simd> {
-    x: f32x8<S>,
-    y: f32x8<S>,
-    dx: f32x8<S>,
-    dy: f32x8<S>,
-    range: f32x8<S>,
-}
-
-/// Casts the rays of one robot at a time.
+/// Casts a team's rays, and turns them into readings. Each stage is a short loop over all robots, so that the
+/// processor can overlap one robot's waits with another's work.
 pub struct Eyes<'a> {
     world: &'a World,
     compass: Option<&'a Compass>,
-    /// For each bank, a bit for each sensor whose reading matters.
-    wanted: Vec<u32>,
+    /// For each bank of each robot.
+    probes: Vec<Probe>,
     /// The robot's rays, with no reach where they do not matter.
     local: Vec<Ray>,
     rays: Vec<Ray>,
-    /// One ray for each sensor: the one that its reading lies on.
+    /// For each bank of each robot, the rays that its readings lie on, ending at what they met.
     echoes: Vec<Ray>,
     scratch: Wavefront,
     noise: &'static Noise,
@@ -48,19 +40,16 @@ pub struct Eyes<'a> {
 }
 
 impl<'a> Eyes<'a> {
-    pub fn new(world: &'a World, compass: Option<&'a Compass>, wanted: &[bool]) -> Self {
+    pub fn new(world: &'a World, compass: Option<&'a Compass>, robots: usize, wanted: &[bool]) -> Self {
         let robot = &world.robot;
         let mut local = if compass.is_some() { Vec::new() } else { robot.rays.clone() };
         for (fan, _) in robot.fans.iter().zip(wanted).filter(|(_, wanted)| !**wanted && compass.is_none()) {
             fan.clone().for_each(|i| local[i / LANES].reach[i % LANES] = 0.0);
         }
         Self {
-            wanted: wanted
-                .chunks(LANES)
-                .map(|bank| bank.iter().rev().fold(0, |mask, &on| mask << 1 | u32::from(on)))
-                .collect(),
+            probes: vec![Probe::default(); if compass.is_some() { robots * robot.banks.len() } else { 0 }],
             rays: local.clone(),
-            echoes: if compass.is_some() { Vec::new() } else { vec![Ray::default(); robot.banks.len()] },
+            echoes: vec![Ray::default(); robots * robot.banks.len()],
             scratch: Wavefront::default(),
             noise: Noise::tables(),
             noise_floor: robot.model.noise_floor as f32,
@@ -72,19 +61,50 @@ impl<'a> Eyes<'a> {
         }
     }
 
-    /// Must come before [`Self::scan`] for each pose.
+    /// Casts the rays of every robot that `looks`, and perhaps of others.
     #[inline(always)]
-    pub fn look<S: Simd>(&mut self, simd: S, body: &Body, others: Option<(&Crowd, usize)>) {
-        if self.compass.is_none() {
-            simd.vectorize(
-                #[inline(always)]
-                || self.cast_fans(simd, body, others),
-            );
+    pub fn look<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        bodies: &[Body],
+        crowd: Option<&Crowd>,
+        looks: impl Fn(usize) -> bool,
+    ) {
+        let banks = self.world.robot.banks.as_slice();
+        let Some(compass) = self.compass else {
+            for (r, body) in bodies.iter().enumerate().filter(|&(r, _)| looks(r)) {
+                simd.vectorize(
+                    #[inline(always)]
+                    || self.cast_fans(simd, r, body, crowd),
+                );
+            }
+            return;
+        };
+        let count = if N > 0 { N.div_ceil(LANES) } else { banks.len() };
+        let (probes, echoes) = (self.probes.as_mut_slice(), self.echoes.as_mut_slice());
+        for (r, body) in bodies.iter().enumerate() {
+            for b in 0..count {
+                let (aim, echo) = (&compass.aims[body.point * count + b], &mut echoes[r * count + b]);
+                compass.index.locate(simd, body.at, aim, &mut probes[r * count + b]);
+                (echo.x, echo.y, echo.dx, echo.dy) = ([body.at.x; LANES], [body.at.y; LANES], aim.dx, aim.dy);
+            }
+        }
+        for (probe, echo) in probes.iter().zip(echoes) {
+            let ranges = if N > 0 && N < LANES {
+                compass.index.cast::<S, N>(simd, probe)
+            } else {
+                compass.index.cast::<S, LANES>(simd, probe)
+            };
+            echo.reach = ranges.to_array();
+            let unknown = ranges.bitcast::<i32x8<S>>().simd_lt(0).to_bitmask() as u32;
+            if unknown != 0 {
+                cast_slowly(self.world, echo, unknown);
+            }
         }
     }
 
     #[inline(always)]
-    fn cast_fans<S: Simd>(&mut self, simd: S, body: &Body, others: Option<(&Crowd, usize)>) {
+    fn cast_fans<S: Simd>(&mut self, simd: S, me: usize, body: &Body, crowd: Option<&Crowd>) {
         let (robot, Vec2 { x: cos, y: sin }) = (&self.world.robot, body.facing);
         for (ray, local) in self.rays.iter_mut().zip(&self.local) {
             let (x, y, dx, dy) =
@@ -94,7 +114,7 @@ impl<'a> Eyes<'a> {
                 ((dx * cos - dy * sin).to_array(), (dx * sin + dy * cos).to_array(), local.reach);
         }
         self.world.rays.cast_all(simd, &mut self.rays, &mut self.scratch);
-        if let Some((crowd, me)) = others {
+        if let Some(crowd) = crowd {
             meet_bodies(simd, &mut self.rays, crowd, me, body.at, robot.model.radius as f32);
         }
         for (i, (fan, sensor)) in robot.fans.iter().zip(&robot.model.sensors).enumerate() {
@@ -104,61 +124,34 @@ impl<'a> Eyes<'a> {
             let (ray, lane) = (&self.rays[nearest / LANES], nearest % LANES);
             let toward =
                 if sensor.lidar { Vec2::new(ray.dx[lane], ray.dy[lane]) } else { body.facing.rotate(robot.axes[i]) };
-            let (echo, to) = (&mut self.echoes[i / LANES], i % LANES);
+            let (echo, to) = (&mut self.echoes[me * robot.banks.len() + i / LANES], i % LANES);
             (echo.x[to], echo.y[to], echo.dx[to], echo.dy[to], echo.reach[to]) =
                 (ray.x[lane], ray.y[lane], toward.x, toward.y, range);
         }
     }
 
-    #[inline(always)]
-    fn echo<S: Simd>(&self, simd: S, body: &Body, bank: usize) -> Echo<S> {
-        let Some(compass) = self.compass else {
-            let Ray { x, y, dx, dy, reach } = &self.echoes[bank];
-            return Echo {
-                x: load(simd, x),
-                y: load(simd, y),
-                dx: load(simd, dx),
-                dy: load(simd, dy),
-                range: load(simd, reach),
-            };
-        };
-        let aim = &compass.aims[body.point * self.wanted.len() + bank];
-        let (mut range, unknown) = compass.index.cast(simd, body.at, aim, self.wanted[bank]);
-        if unknown != 0 {
-            range = load(simd, &self.cast_slowly(range.to_array(), unknown, body.at, [&aim.dx, &aim.dy]));
-        }
-        Echo {
-            x: splat(simd, body.at.x),
-            y: splat(simd, body.at.y),
-            dx: load(simd, &aim.dx),
-            dy: load(simd, &aim.dy),
-            range,
-        }
-    }
-
-    #[cold]
-    fn cast_slowly(&self, mut ranges: Lanes, unknown: u32, from: Vec2, [dx, dy]: [&Lanes; 2]) -> Lanes {
-        bits(unknown).for_each(|lane| ranges[lane] = self.world.cast(from, Vec2::new(dx[lane], dy[lane]), f32::MAX));
-        ranges
-    }
-
     /// A reading that is lost or out of range reads as the sensor's limit, and is not valid.
     #[inline(always)]
-    pub fn scan<S: Simd>(&self, simd: S, body: &Body, index: usize, bank: &Bank, draw: Draw) -> Scan<S> {
-        let echo = self.echo(simd, body, index);
+    pub fn scan<S: Simd>(&self, simd: S, index: usize, bank: &Bank, draw: Draw) -> Scan<S> {
+        let echo = &self.echoes[index];
+        let exact = load(simd, &echo.reach);
         let (min, max) = (load(simd, &bank.min), load(simd, &bank.max));
-        let mut met = echo.range.simd_lt(max);
+        let mut met = exact.simd_lt(max);
         if self.drops {
             met &= load(simd, self.noise.uniform(draw, 3)).simd_ge(load(simd, &bank.dropout));
         }
         let error = load(simd, &bank.noise) * load(simd, self.noise.normal(draw, 0));
-        let noisy = echo.range + echo.range.max(self.noise_floor) * error;
+        let noisy = exact + exact.max(self.noise_floor) * error;
         let range = met.select(noisy.max(min).min(max), max);
         Scan {
             readings: (range * load(simd, &bank.per_unit) + 0.5).to_int::<i32x8<S>>()
                 * i32x8::load_array_ref(simd, &bank.thousandths),
-            x: echo.x + load(simd, self.noise.normal(draw, 1)) * self.position_noise + echo.dx * range,
-            y: echo.y + load(simd, self.noise.normal(draw, 2)) * self.position_noise + echo.dy * range,
+            x: load(simd, &echo.x)
+                + load(simd, self.noise.normal(draw, 1)) * self.position_noise
+                + load(simd, &echo.dx) * range,
+            y: load(simd, &echo.y)
+                + load(simd, self.noise.normal(draw, 2)) * self.position_noise
+                + load(simd, &echo.dy) * range,
             valid: range.simd_lt(max) & noisy.simd_ge(min),
             count: bank.count,
         }
@@ -192,4 +185,11 @@ fn meet_bodies<S: Simd>(simd: S, rays: &mut [Ray], crowd: &Crowd, me: usize, at:
             }
         },
     );
+}
+
+#[cold]
+fn cast_slowly(world: &World, rays: &mut Ray, unknown: u32) {
+    for i in bits(unknown) {
+        rays.reach[i] = world.cast(Vec2::new(rays.x[i], rays.y[i]), Vec2::new(rays.dx[i], rays.dy[i]), f32::MAX);
+    }
 }

@@ -123,3 +123,24 @@ fn programs_at_the_limits_compile_run_and_simplify() {
     let readings = readings(1, 3000);
     assert_eq!(motions(&simplify(&deep, &vocabulary()), &readings), motions(&deep, &readings));
 }
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn layers_read_back_in_act_the_same(seed: u64) {
+        let (program, readings, vocabulary) = (random_program(seed), readings(seed, 60), vocabulary());
+        let text = Layers::derive(&program, &vocabulary).unwrap().print(&vocabulary, &[]);
+        prop_assert_eq!(motions(&parse_layers(&text, &vocabulary).unwrap()[0], &readings), motions(&program, &readings), "{}", text);
+    }
+}
+
+#[test]
+fn hand_written_layers_fire_by_priority() {
+    let text = "Layer avoid: when S0<1 or S1 >= 3 and S2>0 do TR\r\nlayer stroll do (MF) ; the default";
+    let taken = motions(
+        &parse_layers(text, &vocabulary()).unwrap()[0],
+        &[[0; 3], [1000, 3000, 0], [1000, 3000, 1], [1000, 2999, 1]],
+    );
+    assert_eq!(taken, [Some(2), Some(0), Some(2), Some(0)]);
+}

@@ -11,7 +11,7 @@ proptest! {
         let mut pair: [Program; 2] = primitives.ramped(2, depth..=depth, limits, &mut rng).try_into().unwrap();
         for mutation in [Mutation::Subtree, Mutation::Point, Mutation::Constant, Mutation::Shrink, Mutation::Guard, Mutation::Insert].repeat(4) {
             pair = crossover([&pair[0], &pair[1]], 0.9, limits, &mut rng);
-            pair[0] = mutation.apply(&pair[0], &primitives, limits, &mut rng);
+            pair[0] = mutation.apply([&pair[0], &pair[1]], &primitives, limits, &mut rng);
             prop_assert!(pair.iter().all(|child| child.size() <= size && child.depth() <= depth));
             prop_assert_eq!(parse(&print(&pair, &vocabulary), &vocabulary).unwrap(), pair.to_vec());
         }

@@ -59,8 +59,10 @@ fn follow(fit: &Fit, side: Side) -> String {
     let far = close + fit.tuned("band", 1.5) * fit.scale;
     let (close, far) = (number(close), number(far.min(fit.farthest(from, to))));
     let (ahead, near) = (fit.range(-20.0, 20.0), number(fit.at(-20.0, 20.0, "ahead", 2.0)));
-    let extra = (fit.tuned("sweep", 1.5).round() as usize).clamp(1, 6) - 1;
-    let round = sequence([fit.veer(side)].into_iter().chain(vec![fit.forward(); extra]));
+    // From two turns on the spot for each veer, to five steps straight on for each.
+    let width = (fit.tuned("sweep", 2.6).round() as usize).min(7);
+    let turns = vec![fit.turn(side); 2usize.saturating_sub(width)];
+    let round = sequence([turns, vec![fit.veer(side)], vec![fit.forward(); width.saturating_sub(2)]].concat());
     let away = fit.sidestep(-side).map_or(fit.veer(-side), |step| sequence([step, fit.turn(-side)]));
     let (patience, forward, turn) =
         (number(fit.tuned("patience", 2.0 * fit.steps_to_turn(360.0))), fit.forward(), fit.turn(-side));

@@ -41,8 +41,15 @@ pub fn first_generation(experiment: &Experiment) -> Result<Vec<Team>> {
     let seeded = if seeds.is_empty() { 0 } else { whole.max((search.seed_share * search.population as f64) as usize) };
     for (i, individual) in population.iter_mut().enumerate().take(seeded) {
         let copies = seeds[i / pools % seeds.len()].iter().cycle().take(trees);
-        *individual =
-            copies.map(|tree| if i < whole { tree.clone() } else { mutate(experiment, tree, &mut rng) }).collect();
+        *individual = copies
+            .map(|tree| {
+                if i < whole {
+                    tree.clone()
+                } else {
+                    mutate(experiment, [tree, &seeds[i / whole % seeds.len()][0]], &mut rng)
+                }
+            })
+            .collect();
     }
     share_partners(&mut population, pools);
     Ok(population)
@@ -60,9 +67,9 @@ fn share_partners(population: &mut [Team], pools: usize) {
     }
 }
 
-fn mutate(experiment: &Experiment, tree: &Program, rng: &mut impl Rng) -> Program {
+fn mutate(experiment: &Experiment, parents: [&Program; 2], rng: &mut impl Rng) -> Program {
     let mutation = experiment.settings.search.mutations.choose(rng).expect("the list was checked");
-    mutation.apply(tree, &experiment.primitives, experiment.limits(), rng)
+    mutation.apply(parents, &experiment.primitives, experiment.limits(), rng)
 }
 
 pub fn next_generation(
@@ -93,7 +100,9 @@ pub fn next_generation(
             let trees = [&parents[0][at[0]], &parents[1][at[1]]];
             let children = match rng.random::<f64>() {
                 draw if draw < search.crossover => crossover(trees, search.internal_points, experiment.limits(), rng),
-                draw if draw < search.crossover + search.mutation => trees.map(|tree| mutate(experiment, tree, rng)),
+                draw if draw < search.crossover + search.mutation => {
+                    [0, 1].map(|i| mutate(experiment, [trees[i], trees[1 - i]], rng))
+                }
                 _ => trees.map(Program::clone),
             };
             children.into_iter().enumerate().map(move |(i, child)| {

@@ -85,7 +85,13 @@ impl Chart {
     }
 
     /// The cheapest path over seen floor to a cell for which `goal` gives something, last cell first.
-    pub fn search<T>(&mut self, from: Vec2, mut goal: impl FnMut(&Self, usize) -> Option<T>) -> Option<(Vec<Vec2>, T)> {
+    /// `about_turn` points the way the robot faces, and is as many cells long as it could go while turning round.
+    pub fn search<T>(
+        &mut self,
+        from: Vec2,
+        about_turn: Vec2,
+        mut goal: impl FnMut(&Self, usize) -> Option<T>,
+    ) -> Option<(Vec<Vec2>, T)> {
         self.searches += 1;
         let (start, cols) = (self.lattice.cell(from), self.lattice.cols as isize);
         self.cells[start] = Cell { search: self.searches, cost: 0, ..self.cells[start] };
@@ -105,11 +111,19 @@ impl Chart {
                 .flat_map(|(d, length)| [(d, length), (-d, length)])
             {
                 let next = at.wrapping_add_signed(offset);
+                let turning = if at == start {
+                    5.0 * (about_turn.length()
+                        - (self.lattice.centre(next) - self.lattice.centre(at)).normalize().dot(about_turn))
+                } else {
+                    0.0
+                };
                 // A robot that finds itself too near a wall may only move on to where it is no nearer.
                 let passable =
                     |cell: &&mut Cell| cell.seen && !cell.is_wall() && (cell.tight <= here.tight || at == start);
                 if let Some(cell) = self.cells.get_mut(next).filter(passable) {
-                    let cost = cost + length * (2 + u32::from(cell.near.min(6)) + 10 * u32::from(cell.tight > 0));
+                    let cost = cost
+                        + turning as u32
+                        + length * (2 + u32::from(cell.near.min(6)) + 10 * u32::from(cell.tight > 0));
                     if cell.search != self.searches || cost < cell.cost {
                         (cell.search, cell.cost, cell.parent) = (self.searches, cost, at as u32);
                         queue.push(Reverse((cost, next)));

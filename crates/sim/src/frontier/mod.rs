@@ -14,14 +14,15 @@ use glam::Vec2;
 struct Explorer {
     at: Vec2,
     facing: Vec2,
-    /// The room that its sensors show ahead of the body.
-    room_ahead: f32,
+    /// The room that its sensors show in the way of each of [`Frontier::moves`].
+    room: Vec<f32>,
     /// The cell that it has claimed, and the way there, last point first.
     goal: Option<usize>,
     path: Vec<Vec2>,
     /// The step at which it gives the goal up, or looks for one again.
     deadline: u32,
-    pushed_from: Option<Vec2>,
+    /// Where its latest move began, and which way that went.
+    pushed: Option<(Vec2, Vec2)>,
     motion: u16,
     hold: u32,
     step: u32,
@@ -33,7 +34,8 @@ pub struct Frontier<'a> {
     explorers: Vec<Explorer>,
     /// For a task that is done by passing over the floor: how near, and whether only along walls.
     tool: Option<(f32, bool)>,
-    forward: usize,
+    /// Its straight moves and their directions: forward, and any others if it can sidestep.
+    moves: Vec<(usize, Vec2)>,
     /// The turns on the spot to the left and right.
     turns: [Option<usize>; 2],
     inputs: Vec<i32>,
@@ -43,11 +45,12 @@ pub struct Frontier<'a> {
 impl<'a> Frontier<'a> {
     pub fn new(world: &'a World, task: &Task, robots: usize) -> Self {
         let (robot, radius) = (&*world.robot, world.robot.model.radius as f32);
+        let reach = robot.model.sensors.iter().map(|sensor| sensor.reach() as f32).fold(0.0, f32::max);
         let (size, tool) = match *task {
             Task::Mapping { spacing, .. } if radius == 0.0 => (spacing, None),
             Task::Sweep { radius: tool } => (radius.max(robot.pace()), Some((tool, false))),
             Task::WallFollowing { tile } => (radius.max(robot.pace() / 2.0), Some((tile / 3.0, true))),
-            _ => (radius.max(robot.pace() * 2.0), None),
+            _ => (radius.max(robot.pace() * 2.0).min(reach / 3.5), None),
         };
         let best = |score: &dyn Fn(&crate::Action) -> f64| {
             let scores = robot.model.actions.iter().map(score).enumerate();
@@ -55,16 +58,22 @@ impl<'a> Frontier<'a> {
         };
         let turn =
             |side: f64| best(&|action| side * action.turn / (1.0 + 1e6 * (action.forward.abs() + action.left.abs())));
+        let forward = best(&|action| action.forward / (1.0 + action.turn.abs())).unwrap_or(0);
+        let sidesteps = robot.model.actions.iter().any(|action| action.left != 0.0);
+        let others = (0..robot.motions.len())
+            .filter(|&i| sidesteps && i != forward && robot.motions[i].moves && robot.motions[i].turn == 0.0);
+        let moves =
+            [forward].into_iter().chain(others).map(|i| (i, robot.motions[i].chord.normalize_or(Vec2::X))).collect();
         let fragile = robot.model.contact == Contact::Halt;
         Self {
             chart: Chart::new(
                 world.extent,
                 size,
                 if fragile { 2.2 * radius } else { radius },
-                if fragile { 6.0 } else { 2.5 } * size,
+                if fragile { 5.0 * size } else { radius + 2.0 * size.max(radius / 2.0) }.max(2.5 * size),
             ),
             explorers: vec![Explorer::default(); robots],
-            forward: best(&|action| action.forward / (1.0 + action.turn.abs())).unwrap_or(0),
+            moves,
             turns: [turn(1.0), turn(-1.0)],
             inputs: vec![0; robot.inputs.len()],
             reads: vec![true; robot.inputs.len()],
@@ -84,8 +93,11 @@ impl<'a> Frontier<'a> {
         let apart = 12.0 * lattice.size;
         let others = self.explorers.iter().enumerate().filter(|other| other.0 != robot);
         let claims: Vec<Vec2> = others.filter_map(|other| other.1.goal).map(|goal| lattice.centre(goal)).collect();
-        let mut plan = |claims: &[Vec2]| {
-            self.chart.search(at, |chart, cell| {
+        let turn = self.turns.iter().flatten().map(|&i| self.robot.motions[i].turn.abs()).fold(1.0, f32::max);
+        let cells = if self.moves.len() > 1 { 2.0 } else { 180.0 / turn * self.robot.pace() / lattice.size };
+        let about_turn = self.explorers[robot].facing * cells;
+        let mut plan = |claims: &[Vec2], by_wall: bool| {
+            self.chart.search(at, about_turn, |chart, cell| {
                 let unseen = [1, -1, lattice.cols as isize, -(lattice.cols as isize)].into_iter().find_map(|offset| {
                     let line = (1..=chart.tight as isize + 1).map(|i| cell.wrapping_add_signed(i * offset));
                     line.take_while(|&next| chart.cells.get(next).is_some_and(|next| !next.is_wall()))
@@ -93,15 +105,23 @@ impl<'a> Frontier<'a> {
                 });
                 let here = &chart.cells[cell];
                 let unvisited = tool.is_some_and(|(_, along_walls)| !here.visited && (!along_walls || here.near > 0));
-                let goal = if unvisited { Some(cell) } else { unseen.filter(|_| tool.is_none_or(|tool| tool.1)) };
+                let goal = if unvisited {
+                    Some(cell)
+                } else {
+                    unseen.filter(|_| tool.is_none_or(|tool| tool.1) && (!by_wall || here.near > 0))
+                };
                 goal.filter(|&goal| claims.iter().all(|claim| claim.distance(lattice.centre(goal)) > apart))
             })
         };
-        let found = plan(&claims).or_else(|| plan(&[]));
-        let (explorer, turn) = (
-            &mut self.explorers[robot],
-            self.turns.iter().flatten().map(|&i| self.robot.motions[i].turn.abs()).fold(1.0, f32::max),
-        );
+        // A robot that sees only a little way finds more wall by keeping to the walls it knows.
+        let short_sighted =
+            self.robot.model.sensors.iter().all(|sensor| sensor.reach() < 6.0 * f64::from(lattice.size));
+        let found = short_sighted
+            .then(|| plan(&claims, true))
+            .flatten()
+            .or_else(|| plan(&claims, false))
+            .or_else(|| plan(&[], false));
+        let explorer = &mut self.explorers[robot];
         (explorer.path, explorer.goal) = found.map_or((Vec::new(), None), |(path, goal)| (path, Some(goal)));
         let travel = 3.0 * explorer.path.len() as f32 * lattice.size / self.robot.pace();
         explorer.deadline = explorer.step + (travel + 400.0 / turn) as u32;
@@ -115,11 +135,10 @@ impl<'a> Frontier<'a> {
 
     fn choose(&mut self, robot: usize) -> Option<usize> {
         let (lattice, radius) = (self.chart.lattice, self.robot.model.radius as f32);
-        let Explorer { at, facing, goal, step, deadline, pushed_from, .. } = self.explorers[robot];
-        let stuck =
-            pushed_from.is_some_and(|from| from.distance(at) < 0.3 * self.robot.motions[self.forward].chord.length());
-        if stuck {
-            self.chart.observe(lattice.cell(at + facing * (radius + lattice.size)), 20);
+        let Explorer { at, facing, goal, step, deadline, pushed, .. } = self.explorers[robot];
+        let stuck = pushed.filter(|push| push.0.distance(at) < 0.3 * self.robot.pace()).map(|push| push.1);
+        if let Some(toward) = stuck {
+            self.chart.observe(lattice.cell(at + toward * (radius + lattice.size)), 20);
         }
         if step >= deadline {
             self.give_up(robot);
@@ -130,7 +149,7 @@ impl<'a> Frontier<'a> {
             .rev()
             .take(8)
             .any(|&point| self.chart.cells[lattice.cell(point)].is_wall());
-        if stuck || cut_off || step >= deadline || goal.is_some_and(|goal| !self.is_wanted(goal)) {
+        if stuck.is_some() || cut_off || step >= deadline || goal.is_some_and(|goal| !self.is_wanted(goal)) {
             self.plan(robot);
         }
         let explorer = &mut self.explorers[robot];
@@ -141,21 +160,29 @@ impl<'a> Frontier<'a> {
         while path.last().is_some_and(|next| next.distance(at) < 0.8 * lattice.size.max(self.robot.pace())) {
             path.pop();
         }
-        let (arrived, bearing) =
-            (path.is_empty(), facing.angle_to(path.last().copied().unwrap_or(lattice.centre(goal)) - at).to_degrees());
+        let (arrived, toward) = (path.is_empty(), path.last().copied().unwrap_or(lattice.centre(goal)) - at);
+        let bearings = self.moves.iter().map(|way| facing.rotate(way.1).angle_to(toward).to_degrees()).enumerate();
+        let (way, bearing) = bearings.min_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))?;
+        let (motion, free_to_zigzag) = (self.moves[way].0, self.moves.len() > 2 && !arrived);
         let turn = self.turns[usize::from(bearing < 0.0)].or(self.turns[0]).or(self.turns[1]);
         let needs_turn = |&i: &usize| {
-            bearing.abs() > if arrived { 0.55 } else { 0.8 } * self.robot.model.actions[i].turn.abs() as f32
+            !free_to_zigzag
+                && bearing.abs() > if arrived { 0.55 } else { 0.8 } * self.robot.model.actions[i].turn.abs() as f32
         };
         let margin = if self.robot.model.contact == Contact::Halt { 2.0 * radius } else { 0.0 };
         if let Some(turn) = turn.filter(needs_turn) {
             return Some(turn);
         }
-        if arrived || explorer.room_ahead < margin + self.robot.model.actions[self.forward].forward as f32 {
+        if arrived
+            || explorer.room[way]
+                < margin
+                    + self.robot.motions[motion].chord.length()
+                        * self.robot.model.steps_of(&self.robot.model.actions[motion]) as f32
+        {
             explorer.deadline = if arrived { step } else { explorer.deadline.saturating_sub(10) };
             return turn;
         }
-        Some(self.forward)
+        Some(motion)
     }
 }
 
@@ -179,26 +206,30 @@ impl Controller for Frontier<'_> {
     fn reveal(&mut self, robot: usize, sensed: &Sensed) {
         let (model, size, at) = (&self.robot.model, self.chart.lattice.size, sensed.pose.at);
         let explorer = &mut self.explorers[robot];
-        (explorer.at, explorer.facing, explorer.room_ahead) = (at, direction(sensed.pose.heading.into()), f32::MAX);
+        (explorer.at, explorer.facing) = (at, direction(sensed.pose.heading.into()));
+        explorer.room.clear();
+        explorer.room.resize(self.moves.len(), f32::MAX);
         for (i, sensor) in model.sensors.iter().enumerate() {
             let (range, offset) =
                 (sensed.readings[i] as f32 / 1000.0, Vec2::new(sensor.offset[0] as f32, sensor.offset[1] as f32));
             // Far readings are too blurred to place a wall by.
-            let blur = sensor.noise.unwrap_or(model.range_noise) as f32
-                + if sensor.lidar { 0.0 } else { (sensor.cone as f32).to_radians() / 6.0 };
-            let trusted = (0.5 * size / blur).min(60.0 * size);
+            let noise = sensor.noise.unwrap_or(model.range_noise) as f32;
+            let blur = noise + if sensor.lidar { 0.0 } else { (sensor.cone as f32).to_radians() / 16.0 };
+            let trusted = (if model.radius > 0.0 { 0.8 } else { 0.5 } * size / blur).min(60.0 * size);
             for ray in self.robot.fans[i].clone().map(|ray| self.robot.ray_direction(ray)) {
                 self.chart.clear_along(
                     at + explorer.facing.rotate(offset),
                     explorer.facing.rotate(ray),
-                    (range - size).min(trusted),
+                    (range * (1.0 - 2.0 * noise) - size).min(trusted),
                 );
             }
             if sensed.valid[i] && range <= trusted {
                 self.chart.observe(self.chart.lattice.cell(sensed.points[i]), 8);
             }
-            if sensor.angle.abs() < 20.0 {
-                explorer.room_ahead = explorer.room_ahead.min(range + offset.x - model.radius as f32);
+            for (room, way) in
+                explorer.room.iter_mut().zip(&self.moves).filter(|(_, way)| way.1.dot(self.robot.axes[i]) > 0.94)
+            {
+                *room = room.min(range + offset.dot(way.1) - model.radius as f32);
             }
         }
         let (lattice, reach) = (self.chart.lattice, self.tool.map_or(0.0, |tool| tool.0).max(0.75 * size));
@@ -213,10 +244,11 @@ impl Controller for Frontier<'_> {
     fn decide(&mut self, robot: usize) -> Decision {
         self.explorers[robot].step += 1;
         if self.explorers[robot].hold == 0 {
-            let (motion, explorer) = (self.choose(robot).unwrap_or(self.forward), &mut self.explorers[robot]);
+            let (motion, explorer) = (self.choose(robot).unwrap_or(self.moves[0].0), &mut self.explorers[robot]);
             (explorer.motion, explorer.hold) =
                 (motion as u16, self.robot.model.steps_of(&self.robot.model.actions[motion]));
-            explorer.pushed_from = (motion == self.forward).then_some(explorer.at);
+            explorer.pushed =
+                self.moves.iter().find(|way| way.0 == motion).map(|way| (explorer.at, explorer.facing.rotate(way.1)));
         }
         self.explorers[robot].hold -= 1;
         Decision { motion: Some(self.explorers[robot].motion), new_pass: false }

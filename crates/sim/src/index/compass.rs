@@ -48,6 +48,15 @@ pub struct Aim {
     table: [i32; LANES],
 }
 
+/// Eight rays, located.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+pub struct Probe {
+    u: Lanes,
+    v: Lanes,
+    entries: [u32; LANES],
+}
+
 pub struct CompassIndex {
     centre: Vec2,
     /// Every u and v is within this of 0.
@@ -142,29 +151,33 @@ impl CompassIndex {
         }
     }
 
-    /// Distances along the directions whose bit is set in `wanted`, and those of them that are still unknown.
+    /// Finds where in the table eight rays from one point start.
     #[inline(always)]
-    pub fn cast<S: Simd>(&self, simd: S, from: Vec2, aim: &Aim, wanted: u32) -> (f32x8<S>, u32) {
+    pub fn locate<S: Simd>(&self, simd: S, from: Vec2, aim: &Aim, probe: &mut Probe) {
         let (dx, dy, at) = (load(simd, &aim.dx), load(simd, &aim.dy), from - self.centre);
         let (u, v) = (dx * at.y - dy * at.x, dx * at.x + dy * at.y);
         let strip: i32x8<S> = ((u + self.half) * self.per_strip).to_int();
         let row: i32x8<S> = ((v + self.half) * self.per_row).to_int();
-        let entries = (i32x8::load_array_ref(simd, &aim.table) + (strip << ROW_BITS) + row).to_array();
-        let (u, v) = (u.to_array(), v.to_array());
+        probe.entries =
+            (i32x8::load_array_ref(simd, &aim.table) + (strip << ROW_BITS) + row).bitcast::<u32x8<S>>().to_array();
+        (probe.u, probe.v) = (u.to_array(), v.to_array());
+    }
+
+    /// Distances along the first `N` rays of a probe. One that is still unknown is negative.
+    #[inline(always)]
+    pub fn cast<S: Simd, const N: usize>(&self, simd: S, probe: &Probe) -> f32x8<S> {
+        let (table, blocks) = (self.table.as_slice(), self.blocks.as_slice());
         let mut rows = [u32x8::splat(simd, 0); LANES];
-        for lane in 0..LANES {
-            if wanted >> lane & 1 != 0 {
-                let block = &self.blocks[usize::from(self.table[entries[lane] as usize])];
-                let (from_low, to_high) =
-                    (splat(simd, u[lane]) - load(simd, &block.low), load(simd, &block.high) - u[lane]);
-                let distance = (load(simd, &block.start) - v[lane]) + load(simd, &block.slope) * from_low;
-                // A wall that is behind or beside the ray gets a sign bit, and so sorts last as an unsigned integer.
-                let beside = (from_low.bitcast::<u32x8<S>>() | to_high.bitcast::<u32x8<S>>()) & (1 << 31);
-                rows[lane] = distance.bitcast::<u32x8<S>>() | beside;
-            }
+        for (lane, row) in rows.iter_mut().enumerate().take(N) {
+            let block = &blocks[usize::from(table[probe.entries[lane] as usize])];
+            let (u, v) = (splat(simd, probe.u[lane]), splat(simd, probe.v[lane]));
+            let (from_low, to_high) = (u - load(simd, &block.low), load(simd, &block.high) - u);
+            let distance = (load(simd, &block.start) - v) + load(simd, &block.slope) * from_low;
+            // A wall that is behind or beside the ray gets a sign bit, and so sorts last as an unsigned integer.
+            let beside = (from_low.bitcast::<u32x8<S>>() | to_high.bitcast::<u32x8<S>>()) & (1 << 31);
+            *row = distance.bitcast::<u32x8<S>>() | beside;
         }
-        let nearest = least_of_each(simd, rows);
-        (nearest.bitcast(), nearest.bitcast::<i32x8<S>>().simd_lt(0).to_bitmask() as u32)
+        least_of_each(simd, rows).bitcast()
     }
 }
 

@@ -7,6 +7,6 @@ mod grid;
 mod rays;
 
 pub use clearance::Clearance;
-pub use compass::{Aim, CompassIndex, POINTS};
+pub use compass::{Aim, CompassIndex, POINTS, Probe};
 pub use crowd::Crowd;
 pub use rays::{Ray, RayGrid, Wavefront};

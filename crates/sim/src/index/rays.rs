@@ -15,6 +15,7 @@ pub struct RayGrid {
 
 /// Eight rays, by coordinate. Directions are unit vectors, and a lane with a `reach` of 0 is not cast.
 #[derive(Clone, Copy, Default)]
+#[repr(align(32))]
 pub struct Ray {
     pub x: Lanes,
     pub y: Lanes,

@@ -122,17 +122,16 @@ pub struct Mapper<'a> {
     entries: Box<[Entry; BATCH]>,
     cells: Box<[[i32; LANES]; BATCH]>,
     count: usize,
-    lanes: usize,
 }
 
 impl<'a> Mapper<'a> {
     pub fn new(samples: &'a Samples) -> Self {
         let (entries, cells) = (Box::new([Entry::default(); BATCH]), Box::new([[0; LANES]; BATCH]));
-        Self { samples, open: samples.open.clone(), entries, cells, count: 0, lanes: 0 }
+        Self { samples, open: samples.open.clone(), entries, cells, count: 0 }
     }
 
     #[inline(always)]
-    pub(super) fn record<S: Simd>(
+    pub(super) fn record<S: Simd, const N: usize>(
         &mut self,
         simd: S,
         scan: &Scan<S>,
@@ -149,27 +148,27 @@ impl<'a> Mapper<'a> {
         let nowhere = i32x8::splat(simd, lattice.cells() as i32);
         self.cells[self.count % BATCH] = scan.valid.select(row * lattice.cols as i32 + col, nowhere).to_array();
         self.entries[self.count % BATCH] = Entry { x: scan.x.to_array(), y: scan.y.to_array(), from, step, robot };
-        (self.count, self.lanes) = (self.count + 1, self.lanes.max(scan.count));
+        self.count += 1;
         if self.count == BATCH {
-            self.flush(simd, tally);
+            self.flush::<S, N>(simd, tally);
         }
     }
 
     #[inline(always)]
-    pub(super) fn flush<S: Simd>(&mut self, simd: S, tally: &mut Tally) {
+    pub(super) fn flush<S: Simd, const N: usize>(&mut self, simd: S, tally: &mut Tally) {
         simd.vectorize(
             #[inline(always)]
-            || self.match_points(simd, tally),
+            || self.match_points::<S, N>(simd, tally),
         );
     }
 
     #[inline(always)]
-    fn match_points<S: Simd>(&mut self, simd: S, tally: &mut Tally) {
+    fn match_points<S: Simd, const N: usize>(&mut self, simd: S, tally: &mut Tally) {
         let (samples, open) = (self.samples, self.open.as_mut_slice());
         let (mut hopeful, mut count) = ([0u16; BATCH * LANES], 0);
         for (i, cells) in self.cells[..self.count].iter().enumerate() {
             for (lane, &cell) in cells.iter().enumerate() {
-                if lane < self.lanes {
+                if N == 0 || lane < N {
                     hopeful[count % (BATCH * LANES)] = (i * LANES + lane) as u16;
                     count += usize::from(open[cell as usize] != 0);
                 }

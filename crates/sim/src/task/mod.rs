@@ -148,9 +148,9 @@ impl<'a> Progress<'a> {
     }
 
     #[inline(always)]
-    pub fn record<S: Simd>(&mut self, simd: S, scan: &Scan<S>, from: Vec2, step: u32, robot: usize) {
+    pub fn record<S: Simd, const N: usize>(&mut self, simd: S, scan: &Scan<S>, from: Vec2, step: u32, robot: usize) {
         if let Some(mapper) = &mut self.mapper {
-            mapper.record(simd, scan, from, step + 1, robot as u32, &mut self.tally);
+            mapper.record::<S, N>(simd, scan, from, step + 1, robot as u32, &mut self.tally);
         }
     }
 
@@ -171,9 +171,9 @@ impl<'a> Progress<'a> {
 
     /// The gains, in order of time.
     #[inline(always)]
-    pub fn finish<S: Simd>(mut self, simd: S) -> Vec<Gain> {
+    pub fn finish<S: Simd, const N: usize>(mut self, simd: S) -> Vec<Gain> {
         if let Some(mapper) = &mut self.mapper {
-            mapper.flush(simd, &mut self.tally);
+            mapper.flush::<S, N>(simd, &mut self.tally);
         }
         self.tally.gains
     }

@@ -1,0 +1,103 @@
+use crate::*;
+
+#[test]
+fn bad_settings_give_their_place_and_cause() {
+    let desk = Desk::new();
+    for (text, expected) in [
+        (
+            "extends = 'koza'\n[search]\npopulaton = 5",
+            "e.toml:3: unknown key `search.populaton`; did you mean `population`?",
+        ),
+        ("extends = 'koza'\n\n[search]\npopulation = 0", "e.toml:4: `search.population` must be from 1"),
+        ("extends = 'koza'\n[search]\npopulation = 'many'", "e.toml:3: `search.population`"),
+        ("extends = 'ito'\n[robot]\nrange_noise = nan", "e.toml:3: `robot.range_noise`"),
+        (
+            "extends = 'ito'\n[robot]\ncontact = 'slid'",
+            "e.toml:3: `robot.contact` cannot be `slid`; did you mean `slide`?",
+        ),
+        ("extends = 'ito'\n[robot]\nmodel = 'turtlebot'", "e.toml:3: `turtlebot` is neither"),
+        ("extends = 'ito'\n[team\nsize = 1", "e.toml:2:"),
+        ("\nextends = 'kosa'", "e.toml:2: `kosa` is not a preset"),
+        ("extends = 'e.toml'", "circle"),
+        ("extends = 'ito'\n[world]\nmaze_walls = 1000", "cannot fit"),
+        ("extends = 'koza'\n[team]\nstarts = [[11, 3, 0]]", "inside a wall"),
+        ("extends = 'koza'\n[team]\nsize = 1000", "lower `team.size`"),
+    ] {
+        desk.write("e.toml", text);
+        desk.fails("run e.toml", 2, expected);
+    }
+    assert!(!desk.path("runs").exists(), "a refused run leaves no folder");
+}
+
+#[test]
+fn each_limit_is_refused_just_past_its_edge() {
+    let desk = Desk::new();
+    for (setting, limit) in
+        [("search.population=1000001", "1000000"), ("team.size=1025", "1024"), ("task.steps=10000001", "10000000")]
+    {
+        desk.fails(&format!("run ito --set {setting}"), 2, &format!("limit of {limit}"));
+    }
+    desk.write("deep.lisp", "(PROGN2 MF ".repeat(100_000));
+    desk.fails("eval deep.lisp --on koza", 2, "depth 1000");
+    desk.fails("eval koza-best --on koza --episodes 0", 2, "episodes");
+    desk.fails("run koza --seeds 1..999999999", 2, "limit");
+}
+
+#[test]
+fn bad_programs_give_their_place_and_cause() {
+    let desk = Desk::new();
+    desk.write("p.lisp", "; mine\n(IFLTE S00 S99 MF TL)");
+    desk.fails("eval p.lisp --on koza", 2, "p.lisp:2:12: this robot has no `S99`");
+    desk.fails("eval p.lisp", 2, "--on");
+    desk.fails("eval koza-bets --on koza", 2, "did you mean `koza-best`?");
+    desk.fails("eval '(TEAM MF TL)' --on ito", 2, "2 trees");
+    desk.write("p.layers", "layer a\n  when (MF) <= 2\n  do TL");
+    desk.fails("eval p.layers --on koza", 2, "p.layers:2:8: a predicate cannot act");
+}
+
+#[test]
+fn nothing_is_overwritten() {
+    let desk = Desk::new();
+    desk.write("used/notes.txt", "mine");
+    desk.fails("run koza --out used", 2, "never overwritten");
+    desk.fails("run koza --seeds 1..2 --out used", 2, "never overwritten");
+    desk.fails("new used/notes.txt --from koza", 2, "never overwritten");
+    assert_eq!(
+        (desk.read("used/notes.txt").as_str(), std::fs::read_dir(desk.path("used")).unwrap().count()),
+        ("mine", 1)
+    );
+    desk.ok("run koza --out run");
+    desk.fails("run koza --out run", 2, "evorover resume");
+}
+
+#[test]
+fn files_read_the_same_however_they_were_saved() {
+    let desk = Desk::new();
+    desk.write("clean.toml", "extends = \"koza\"\n[robot]\ncontact = \"stop\"\n");
+    desk.write("é odd.toml", "\u{feff}\r\n Extends=\"KOZA\" \r\n\r\n[ Robot ]\r\n\tContact =  'Stop' # café\r\n");
+    desk.write("é.lisp", "\u{feff}; é\r\n(iflte s02 2\r\n (tl) mf)\r\n");
+    assert_eq!(
+        desk.means("eval é.lisp koza-gen0 --on 'é odd.toml'"),
+        desk.means("eval '(IFLTE S02 2 TL MF)' koza-gen0 --on clean.toml")
+    );
+}
+
+#[test]
+fn a_new_file_is_its_preset_even_with_every_default_uncommented() {
+    let desk = Desk::new();
+    for preset in list(&desk.json("list")["presets"]).iter().map(|preset| preset["name"].as_str().unwrap()) {
+        desk.ok(&format!("new {preset}.toml --from {preset}"));
+        let keep = |line: &str| {
+            !line.contains(" = ")
+                || ["maps", "outline", "steps"].iter().any(|key| line.starts_with(&format!("# {key}")))
+        };
+        let text: Vec<String> = desk
+            .read(&format!("{preset}.toml"))
+            .lines()
+            .map(|line| if keep(line) { line } else { line.trim_start_matches("# ") }.into())
+            .collect();
+        desk.write("open.toml", text.join("\n"));
+        let mean = |on: &str| desk.means(&format!("eval bounce --on {on} --episodes 1 --set task.steps=300"));
+        assert_eq!([mean(&format!("{preset}.toml")), mean("open.toml")], [mean(preset), mean(preset)]);
+    }
+}

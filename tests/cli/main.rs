@@ -1,0 +1,88 @@
+//! The command, as its users call it.
+
+mod bad_input;
+mod own_worlds;
+mod papers;
+mod search;
+mod studies;
+mod survival;
+
+use serde_json::Value;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+/// An empty folder to work in.
+struct Desk(tempfile::TempDir);
+
+impl Desk {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_evorover"));
+        command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
+        command
+    }
+
+    fn output(&self, line: &str) -> Output {
+        self.command(line).output().unwrap()
+    }
+
+    fn ok(&self, line: &str) -> String {
+        let output = self.output(line);
+        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.ok(&format!("{line} --json"))).unwrap()
+    }
+
+    /// Checks the exit code, and that stderr has `expected` in it.
+    fn fails(&self, line: &str, code: i32, expected: &str) {
+        let output = self.output(line);
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            output.status.code() == Some(code) && message.contains(expected),
+            "{line}: {:?} {message}",
+            output.status
+        );
+    }
+
+    /// The files that one seed must always give the same bytes of.
+    fn results(&self, run: &str) -> [String; 2] {
+        ["best.lisp", "generations.csv"].map(|file| self.read(&format!("{run}/{file}")))
+    }
+
+    fn means(&self, eval: &str) -> Vec<f64> {
+        list(&self.json(eval)["results"]).iter().map(|result| number(&result["mean"])).collect()
+    }
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap_or_else(|| panic!("not a list: {value}"))
+}
+
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap_or_else(|| panic!("not a number: {value}"))
+}
+
+/// Makes any preset take a moment.
+const SMALL: &str = "--set search.population=12 --set task.steps=200 --set search.validation=2 --set search.stop_at=false \
+                     --set 'search.rounds=[{keep=1,episodes=1,length=0.5},{keep=0.5,episodes=1,length=1}]'";
+
+const ROOM_MAP: &str = "type octile\nheight 4\nwidth 6\nmap\n@@@@@@\n@....@\n@.@..@\n@@@@@@\n";

@@ -1,0 +1,64 @@
+use crate::*;
+
+const QUICK: &str = "koza --set search.population=100 --set search.generations=6";
+
+#[test]
+fn a_seed_in_a_batch_equals_that_seed_alone_and_batches_merge() {
+    let desk = Desk::new();
+    desk.ok(&format!("run {QUICK} --seeds 6..7 --out here"));
+    desk.ok(&format!("run {QUICK} --seed 7 --out alone"));
+    assert_eq!(desk.results("here/seed-7"), desk.results("alone"));
+
+    desk.ok(&format!("run {QUICK} --seeds 1,2 --out there"));
+    for seed in ["seed-1", "seed-2"] {
+        std::fs::rename(desk.path("there").join(seed), desk.path("here").join(seed)).unwrap();
+    }
+    assert_eq!(
+        list(&desk.json("resume here")["runs"]).iter().map(|run| number(&run["seed"])).collect::<Vec<_>>(),
+        [1.0, 2.0, 6.0, 7.0]
+    );
+
+    desk.ok(&format!("run {QUICK} --set robot.contact=halt --seed 3 --out here/seed-3"));
+    desk.fails("resume here", 2, "differ in `robot.contact`");
+}
+
+#[test]
+fn a_study_resumes_the_seeds_that_it_never_began() {
+    let desk = Desk::new();
+    desk.ok(&format!("run {QUICK} --seeds 1..3 --out a"));
+    let expected = desk.results("a/seed-3");
+    std::fs::remove_dir_all(desk.path("a/seed-3")).unwrap();
+    desk.fails("compare a a", 2, "has not finished");
+    desk.ok("resume a");
+    assert_eq!(desk.results("a/seed-3"), expected);
+}
+
+#[test]
+fn vary_makes_one_tidy_table_that_compare_tests_run_by_run() {
+    let desk = Desk::new();
+    desk.ok(&format!("run {QUICK} --seeds 1..5 --vary 'search.terminals=[ranges,actions],[TL,TR],[MF,SS]' --out v"));
+    let table = desk.read("v/results.csv");
+    assert!(table.starts_with("search.terminals,seed,score,size,solved,") && table.lines().count() == 16, "{table}");
+
+    let compared = desk.json("compare v");
+    let first = &compared["comparisons"][0];
+    assert_eq!(
+        (list(&compared["comparisons"]).len(), number(&first["u"]), number(&first["effect_a12"])),
+        (3, 25.0, 1.0)
+    );
+    assert!(number(&first["p"]) < number(&first["p_holm"]) && number(&first["p_holm"]) < 0.05);
+    assert!(compared["studies"][1]["effort"].is_null(), "no run succeeded");
+    assert!(desk.ok("compare v --csv").starts_with("a,b,measure,"));
+}
+
+#[test]
+fn eval_is_paired_and_stress_makes_it_harder() {
+    let desk = Desk::new();
+    desk.write("=twin.lisp", desk.ok("show bounce --on ito"));
+    let line = "eval bounce =twin.lisp --on ito --episodes 3 --set task.steps=2000";
+    let eval = desk.json(&format!("{line} --stress"));
+    assert_eq!(eval["results"][0]["episodes"], eval["results"][1]["episodes"]);
+    assert_eq!((number(&eval["results"][1]["vs_first"]), list(&eval["stress"]).len()), (0.0, 3));
+    assert!(number(&eval["stress"][2]["results"][0]["mean"]) < number(&eval["results"][0]["mean"]));
+    assert!(desk.ok(&format!("{line} --csv")).contains("\n'=twin.lisp,"), "a name never becomes a formula");
+}
