@@ -6,5 +6,6 @@ mod workshop;
 
 pub use workshop::Workshop;
 pub use {
-    evorover_gp as gp, evorover_lab as lab, evorover_maps as maps, evorover_report as report, evorover_sim as sim,
+    evorover_export as export, evorover_gp as gp, evorover_lab as lab, evorover_maps as maps,
+    evorover_report as report, evorover_sim as sim,
 };

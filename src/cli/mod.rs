@@ -2,6 +2,7 @@
 
 mod compare;
 mod eval;
+mod export;
 mod list;
 mod map;
 mod new;
@@ -46,6 +47,7 @@ enum Command {
     Reproduce(report::Reproduce),
     Report(report::Report),
     Show(show::Show),
+    Export(export::Export),
     Map(map::Map),
     New(new::New),
     /// List the presets, robots and built-in programs
@@ -108,6 +110,7 @@ fn execute(Cli { command, json, threads }: Cli) -> Result<String> {
         Command::Reproduce(command) => command.execute(context),
         Command::Report(command) => command.execute(context),
         Command::Show(command) => command.execute(context),
+        Command::Export(command) => command.execute(context),
         Command::Map(command) => command.execute(context),
         Command::New(command) => command.execute(context),
         Command::List => list::execute(context),

@@ -1,8 +1,11 @@
 //! The command, as its users call it.
 
 mod bad_input;
+mod export;
 mod own_worlds;
 mod papers;
+mod reports;
+mod ros;
 mod search;
 mod studies;
 mod survival;
@@ -71,6 +74,26 @@ impl Desk {
     fn means(&self, eval: &str) -> Vec<f64> {
         list(&self.json(eval)["results"]).iter().map(|result| number(&result["mean"])).collect()
     }
+}
+
+/// Runs an outside tool, which must succeed, and gives what it printed.
+fn shell(folder: &std::path::Path, script: &str) -> String {
+    let output = Command::new("sh").args(["-ec", script]).current_dir(folder).output().unwrap();
+    let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.success(), "{script}: {printed}");
+    printed
+}
+
+/// Whether a check for an outside tool passes. If not, says what is skipped; in CI nothing may be.
+fn available(check: &str, what: &str) -> bool {
+    let found = Command::new("sh").args(["-c", check]).output().is_ok_and(|output| output.status.success());
+    assert!(found || std::env::var_os("CI").is_none(), "`{check}` failed, so {what} cannot run");
+    if !found {
+        // Written past the test runner, which would hide it.
+        std::io::Write::write_all(&mut std::io::stderr(), format!("SKIPPED {what}: `{check}` failed\n").as_bytes())
+            .unwrap();
+    }
+    found
 }
 
 fn list(value: &Value) -> &[Value] {

@@ -1,6 +1,6 @@
 use crate::*;
 use evorover::lab::{Driver, Experiment, Request, load_program};
-use evorover::sim::Sensed;
+use evorover::sim::{DVec2, Segment, Sensed};
 use parry2d::math::{Pose, Vector};
 use parry2d::query::{PointQuery, Ray, RayCast};
 
@@ -124,13 +124,17 @@ fn a_million_steps_on_real_maps_break_no_wall_and_no_body() {
             assert!(earlier.iter().all(|other| other.distance(at) >= 0.14), "{map}: {at} is in a robot");
             earlier.push(at);
             for &end in &sensed.points {
-                // A ray may graze a corner by a hair, so it counts as through a wall if those on both sides of it are.
+                // parry2d only finds the suspects: it takes some nearly parallel walls for hits.
                 let (toward, length) = (point(end) - at).normalize_and_length();
-                let blocked = |side: f32| {
-                    walls.cast_local_ray(&Ray::new(at + toward.perp() * side, toward), length - 0.002, false).is_some()
+                let suspect = walls.cast_local_ray(&Ray::new(at, toward), length - 0.002, false).is_some();
+                let (from, to) = (sensed.pose.at.as_dvec2(), end.as_dvec2());
+                let through = |wall: &Segment| {
+                    let (a, b) = (wall.a.as_dvec2(), wall.b.as_dvec2());
+                    let side = |p: DVec2, q: DVec2, r: DVec2| (q - p).normalize().perp_dot(r - p);
+                    side(from, to, a) * side(from, to, b) <= 0.0 && side(a, b, from) > 0.0 && side(a, b, to) < -2e-4
                 };
                 assert!(
-                    length < 100.0 && !(blocked(5e-5) && blocked(-5e-5)),
+                    length < 100.0 && !(suspect && case.stage.world.walls.iter().any(through)),
                     "{map}: the ray from {at} to {end} passed a wall"
                 );
             }

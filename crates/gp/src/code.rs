@@ -96,13 +96,6 @@ impl Code {
         usize::from(slot).checked_sub(self.inputs).map_or(Place::Terminal(Op::Input(slot)), |i| self.places[i])
     }
 
-    /// Whether each slot is ever read.
-    pub fn slots_read(&self) -> Vec<bool> {
-        let mut read = vec![false; self.inputs + self.places.len()];
-        self.instructions.iter().flat_map(Instruction::reads).for_each(|slot| read[usize::from(slot)] = true);
-        read
-    }
-
     /// The slots after the inputs, each with what it holds.
     pub fn own_slots(&self) -> impl Iterator<Item = (Slot, Place)> {
         self.places.iter().enumerate().map(|(i, &place)| ((self.inputs + i) as Slot, place))

@@ -1,6 +1,6 @@
 //! Tunes the baselines' figures on generated worlds by the cross-entropy method, and prints `data/baselines.toml`.
 //!
-//!     cargo run --release -p evorover-lab --example tune_baselines -- ROBOT/PRESET/EPISODES... > tuned.toml
+//!     cargo run --release -p evorover-lab --example tune_baselines -- ROBOT/PRESET/EPISODES[/BASELINE]... > tuned.toml
 //!
 //! Robots and tasks that are not named keep their present figures.
 
@@ -40,14 +40,14 @@ fn tune(baseline: &Baseline, experiment: &Experiment, episodes: usize) -> Result
 fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
     let mut tuning = TUNING.clone();
     for argument in std::env::args().skip(1) {
-        let [robot, preset, episodes] = argument.split('/').collect::<Vec<_>>()[..] else {
+        let [robot, preset, episodes, ref only @ ..] = argument.split('/').collect::<Vec<_>>()[..] else {
             return Err("expected ROBOT/PRESET/EPISODES".into());
         };
         // Baselines are judged by the score alone, so they are tuned for little else.
         let request = Request { robot: Some(robot.into()), ..Request::new(preset) }
             .set("search.speed_weight=0.1")
             .set("search.collision_cost=0");
-        for baseline in &BASELINES {
+        for baseline in BASELINES.iter().filter(|baseline| only.is_empty() || only.contains(&baseline.name)) {
             // Tuned on Ito's rooms as well, the wall follower would stop following walls.
             let on_mazes = robot == "ito" && baseline.name == "wall-follower";
             let experiment =

@@ -107,7 +107,8 @@ impl Occupancy {
             || (a.y == b.y && (a.y == 0 || a.y == 2 * self.rows as i32))
     }
 
-    /// Replaces each one-cell stair step by its midpoint. No wall moves by half a cell, so none comes to cross
+    /// Replaces each one-cell step of a staircase by its midpoint; a lone step or bump is real shape, and stays.
+    /// No wall moves by half a cell, so none comes to cross
     /// another.
     fn straightened(&self, corners: &[IVec2], smooth: bool) -> Vec<IVec2> {
         let n = corners.len();
@@ -115,7 +116,11 @@ impl Occupancy {
         let run = |i: usize| side(i).1 - side(i).0;
         let is_step = |i: usize| {
             let beside_edge = (i - 1..=i + 1).any(|j| self.on_edge(side(j).0, side(j).1));
-            smooth && run(i).length_squared() == 4 && run(i - 1).signum() == run(i + 1).signum() && !beside_edge
+            smooth
+                && run(i).length_squared() == 4
+                && run(i - 1).signum() == run(i + 1).signum()
+                && !beside_edge
+                && (run(i - 2) == run(i) || run(i + 2) == run(i))
         };
         let points: Vec<IVec2> = (n + 1..=2 * n)
             .filter_map(

@@ -82,12 +82,12 @@ pub fn mataric(fit: &Fit) -> String {
         (fit.range(-20.0, 20.0), flank(fit, RIGHT), fit.range(-70.0, -110.0), fit.range(-100.0, -140.0));
     let (safe, brush) = (number(fit.at(-20.0, 20.0, "safe", 1.2)), number(fit.at(-25.0, -75.0, "brush", 0.4)));
     let (edge, drift) = (number(fit.at(-70.0, -110.0, "edge", 2.0)), number(fit.at(-25.0, -75.0, "drift", 1.5)));
-    let corner = number(fit.at(-100.0, -140.0, "corner", 3.0));
-    let (forward, left, right, veer) = (fit.forward(), fit.turn(LEFT), fit.turn(RIGHT), fit.veer(RIGHT));
+    let (open, behind) = (number(fit.at(-25.0, -75.0, "open", 5.0)), number(fit.at(-100.0, -140.0, "corner", 3.0)));
+    let (forward, left, veer) = (fit.forward(), fit.turn(LEFT), fit.veer(RIGHT));
     format!(
         "layer avoid    when {ahead} <= {safe} or {front} <= {brush}  do {left}
-         layer correct  when {side} > {edge} and {rear} <= {corner}   do {right} {veer}
-         layer align    when {side} <= {edge} and {front} > {drift}   do {veer}
+         layer correct  when {side} <= {edge} and {front} > {open} or {side} > {edge} and {rear} <= {behind}  do {veer}
+         layer align    when {side} <= {edge} and {front} > {drift} and {front} <= {open}  do {veer}
          layer stroll   when always                                   do {forward}"
     )
 }

@@ -28,27 +28,21 @@ fn describe(action: &Action, unit: &str) -> String {
     if words.is_empty() { "wait".into() } else { words.join(" and ") }
 }
 
-/// A reading is rounded to the sensor's resolution after it is held to its limits, so the bounds allow one unit more.
-fn reading_bounds(sensor: &Sensor) -> (Value, Value) {
-    let slack = sensor.resolution.map_or(0, thousandths) + thousandths(sensor.reach() * 2e-7);
-    ((thousandths(sensor.min_range) - slack - 1).max(0), thousandths(sensor.reach()).saturating_add(slack + 1))
-}
-
 pub fn vocabulary(robot: &Robot) -> Result<Vocabulary, String> {
     let (model, unit) = (&robot.model, robot.model.unit_name.as_str());
     let input = |kind: &InputKind| {
         let (name, meaning, unit, bounds) = match kind {
-            &InputKind::Range { sensor } => {
-                let sensor = &model.sensors[sensor];
-                (sensor.name.clone(), format!("range {}", bearing(sensor.angle)), unit, reading_bounds(sensor))
-            }
+            &InputKind::Range { sensor: i } => (
+                model.sensors[i].name.clone(),
+                format!("range {}", bearing(model.sensors[i].angle)),
+                unit,
+                robot.reading_limits(i),
+            ),
             InputKind::Minimum { name, sensors } => {
                 let names: Vec<&str> = sensors.iter().map(|&i| model.sensors[i].name.as_str()).collect();
                 let of = if names.len() == model.sensors.len() { "all".into() } else { names.join(", ") };
-                let bounds = sensors
-                    .iter()
-                    .map(|&i| reading_bounds(&model.sensors[i]))
-                    .reduce(|a, b| (a.0.min(b.0), a.1.min(b.1)));
+                let bounds =
+                    sensors.iter().map(|&i| robot.reading_limits(i)).reduce(|a, b| (a.0.min(b.0), a.1.min(b.1)));
                 (name.clone(), format!("least range of {of}"), unit, bounds.unwrap_or_default())
             }
             &InputKind::Evidence { sensor } => (

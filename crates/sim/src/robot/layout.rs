@@ -109,6 +109,13 @@ impl Robot {
         Vec2::new(self.rays[ray / LANES].dx[ray % LANES], self.rays[ray / LANES].dy[ray % LANES])
     }
 
+    /// The least and greatest reading that a sensor gives, in thousandths.
+    pub fn reading_limits(&self, sensor: usize) -> (i32, i32) {
+        let (bank, lane) = (&self.banks[sensor / LANES], sensor % LANES);
+        let reading = |range: f32| ((range * bank.per_unit[lane] + 0.5) as i32).saturating_mul(bank.thousandths[lane]);
+        (reading(bank.min[lane]), reading(bank.max[lane]))
+    }
+
     /// How far its fastest action takes it in one step.
     pub fn pace(&self) -> f32 {
         self.motions.iter().map(|motion| motion.chord.length()).fold(0.0, f32::max)

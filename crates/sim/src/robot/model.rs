@@ -193,7 +193,7 @@ impl Model {
             within("rays", sensor.rays.unwrap_or(1) as f64, 1.0, 360.0)?;
             within("max_range", sensor.reach(), 0.001, LONGEST)?;
             within("min_range", sensor.min_range, 0.0, sensor.reach())?;
-            within("resolution", sensor.resolution.unwrap_or(0.001), 0.001, sensor.reach())?;
+            within("resolution", sensor.resolution.unwrap_or(0.001), 0.001, sensor.reach().min(1e4))?;
             within("noise", sensor.noise.unwrap_or(0.0), 0.0, 1.0)?;
             within("dropout", sensor.dropout.unwrap_or(0.0), 0.0, 1.0)?;
             let outside = |(key, _)| (key, format!("must lie within the body's radius of {}", self.radius));
