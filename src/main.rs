@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    evorover::cli::main(std::env::args_os()).into()
+    evorover::cli::main(std::env::args_os(), None).into()
 }

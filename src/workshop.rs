@@ -1,7 +1,9 @@
 //! Runs and studies carried to their end, with their reports. The command and the Python package share this.
 
 use evorover_lab::study::{Job, Study, results_table};
-use evorover_lab::{Error, Evaluator, Extension, Observer, Result, Run, Status, Stored, Threads, write_file};
+use evorover_lab::{
+    BySeed, Cluster, Error, Evaluator, Extension, Observer, Result, Run, Status, Stored, Threads, write_file,
+};
 use evorover_report::{Page, REPORT_FILE, run_report, study_report};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -19,11 +21,13 @@ pub struct Workshop<'a> {
     pub observer: &'a dyn Observer,
     /// In place of this machine's threads.
     pub evaluator: Option<&'a dyn Evaluator>,
+    /// Unless there is an `evaluator`, one run's episodes or a study's seeds are spread over this.
+    pub cluster: Option<&'a Cluster>,
 }
 
 impl Default for Workshop<'_> {
     fn default() -> Self {
-        Self { threads: None, stop: Arc::default(), observer: &(), evaluator: None }
+        Self { threads: None, stop: Arc::default(), observer: &(), evaluator: None, cluster: None }
     }
 }
 
@@ -82,15 +86,23 @@ impl Workshop<'_> {
     /// A time limit counts from `began`.
     pub fn complete(&self, run: Run, began: Instant) -> Result<Stored> {
         let reporter = Reporter { next: self.observer, due: Mutex::new(run.stored.checkpoint.seconds + 2.0) };
-        self.install(|threads| run.complete(self.evaluator.unwrap_or(threads), &reporter, began))
+        let evaluator = self.evaluator.or(self.cluster.map(|cluster| cluster as &dyn Evaluator));
+        self.install(|threads| run.complete(evaluator.unwrap_or(threads), &reporter, began))
     }
 
     /// Runs every seed of the studies at `path`. Each has threads of its own, so that its time is its own.
     pub fn complete_studies(&self, path: &Path, more: Extension) -> Result<Vec<Study>> {
         let (jobs, threads, taken) = (Job::list(path)?, self.thread_count()?, AtomicUsize::new(0));
-        let workers = threads.min(jobs.len());
+        let workers = self.cluster.map_or(threads, |cluster| cluster.slots).min(jobs.len());
+        let by_seed = self.cluster.filter(|cluster| jobs.len() >= cluster.slots).map(BySeed);
+        let evaluator = self.evaluator.or(by_seed.as_ref().map(|by_seed| by_seed as &dyn Evaluator));
         let work = |worker: usize| -> Result<()> {
-            let own = Workshop { threads: Some((threads + worker) / workers), stop: self.stop.clone(), ..*self };
+            let own = Workshop {
+                threads: Some(((threads + worker) / workers).max(1)),
+                stop: self.stop.clone(),
+                evaluator,
+                ..*self
+            };
             while let Some(job) = jobs.get(taken.fetch_add(1, Ordering::Relaxed)) {
                 let began = Instant::now();
                 job.open(more)

@@ -13,7 +13,7 @@ mod run;
 mod show;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use evorover_lab::{Error, Result};
+use evorover_lab::{Cluster, Error, Result};
 use std::ffi::OsString;
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -36,7 +36,13 @@ struct Cli {
     /// Threads to use [default: one for each core]. The results do not depend on it
     #[arg(long, global = true, value_name = "N")]
     threads: Option<usize>,
+    /// Do runs on the Dask cluster at this address. This needs the Python package's command
+    #[arg(long, global = true, value_name = "ADDRESS")]
+    scheduler: Option<String>,
 }
+
+/// Connects to the cluster at an address.
+pub type Connect<'a> = &'a (dyn Fn(&str) -> Result<Cluster> + Sync);
 
 #[derive(Subcommand)]
 enum Command {
@@ -64,14 +70,15 @@ enum Command {
 
 /// What every command is given.
 struct Context {
+    cluster: Option<Cluster>,
     stop: OnceLock<Arc<AtomicBool>>,
     json: bool,
     threads: Option<usize>,
 }
 
 impl Context {
-    fn workshop(&self) -> crate::Workshop<'static> {
-        crate::Workshop { threads: self.threads, ..Default::default() }
+    fn workshop(&self) -> crate::Workshop<'_> {
+        crate::Workshop { threads: self.threads, cluster: self.cluster.as_ref(), ..Default::default() }
     }
 
     /// A flag that Ctrl-C or SIGTERM sets, in place of ending the process.
@@ -100,8 +107,14 @@ fn note(message: &str) {
     let _ = writeln!(std::io::stderr(), "note: {message}");
 }
 
-fn execute(Cli { command, json, threads }: Cli) -> Result<String> {
-    let context = &Context { json, threads, stop: OnceLock::new() };
+fn execute(Cli { command, json, threads, scheduler }: Cli, connect: Option<Connect>) -> Result<String> {
+    let no_dask =
+        || Error::Input("--scheduler needs the Python package's command: pip install 'evorover[dask]'".into());
+    if scheduler.is_some() && !matches!(command, Command::Run(_) | Command::Resume(_) | Command::Reproduce(_)) {
+        return Err(Error::Input("--scheduler is for run, resume and reproduce".into()));
+    }
+    let cluster = scheduler.map(|address| connect.ok_or_else(no_dask)?(&address)).transpose()?;
+    let context = &Context { cluster, json, threads, stop: OnceLock::new() };
     match command {
         Command::Run(command) => command.execute(context),
         Command::Resume(command) => command.execute(context),
@@ -123,9 +136,9 @@ fn execute(Cli { command, json, threads }: Cli) -> Result<String> {
 }
 
 /// Runs a command line, and gives the exit code: 0, 2 for bad input, and 1 otherwise.
-pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
+pub fn main(args: impl IntoIterator<Item = OsString>, connect: Option<Connect>) -> u8 {
     let printed = match Cli::try_parse_from(args) {
-        Ok(cli) => execute(cli).and_then(|text| {
+        Ok(cli) => execute(cli, connect).and_then(|text| {
             match std::io::stdout().write_all(text.as_bytes()).and_then(|()| std::io::stdout().flush()) {
                 Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
                     Err(Error::Failure(format!("cannot write the result: {error}")))

@@ -17,7 +17,11 @@ with sync_playwright() as playwright:
     page.on("pageerror", lambda error: problems.append(str(error)))
     page.on("request", lambda request: request.is_navigation_request() or problems.append(request.url))
 
-    for name, title in [("study/report.html", "study"), ("<b>x/report.html", "<b>x"), ("eval.html", "</script><b>x.lisp")]:
+    for name, title in [
+        ("study/report.html", "study"),
+        ("<b>x/report.html", "<b>x"),
+        ("eval.html", "</script><b>x.lisp"),
+    ]:
         page.goto(Path(name).resolve().as_uri())
         assert page.inner_text("h1") == title
         assert page.locator("b").count() == 0

@@ -6,6 +6,7 @@ mod compile;
 mod crossover;
 mod generate;
 mod layers;
+mod lift;
 mod machine;
 mod mutate;
 mod notation;

@@ -1,5 +1,6 @@
 //! Programs for people: plain if/else, and Graphviz.
 
+use crate::lift::{Statement, lift};
 use crate::op::{Arithmetic, Op};
 use crate::program::{Program, Tree};
 use crate::vocabulary::Vocabulary;
@@ -12,12 +13,11 @@ pub struct RuleLine {
     pub text: String,
     /// What the names on it mean.
     pub note: String,
-    /// The tree nodes that it shows, as ranges of positions.
-    pub nodes: std::ops::Range<usize>,
+    /// The tree node that it stands for; an `else` has none.
+    pub node: Option<usize>,
 }
 
 struct Writer<'a> {
-    program: &'a Program,
     vocabulary: &'a Vocabulary,
     lines: Vec<RuleLine>,
 }
@@ -49,57 +49,51 @@ impl Writer<'_> {
         let arg = |i: usize| self.value(args[i]);
         match tree.op() {
             Op::IfLte => format!("(if {} then {} else {})", self.test(args[0], args[1], "<="), arg(2), arg(3)),
-            Op::Sequence => format!("({}; {})", arg(0), arg(1)),
+            Op::Sequence => arg(1),
             Op::Arithmetic(Arithmetic::Add) => format!("({} + {})", arg(0), arg(1)),
             Op::Arithmetic(Arithmetic::Sub) => format!("({} - {})", arg(0), arg(1)),
             Op::Arithmetic(Arithmetic::Mul) => format!("({} * {})", arg(0), arg(1)),
             Op::Arithmetic(Arithmetic::Min) => format!("min({}, {})", arg(0), arg(1)),
             Op::Arithmetic(Arithmetic::Max) => format!("max({}, {})", arg(0), arg(1)),
-            Op::Set(i) => format!("(M{i} = {})", arg(0)),
-            Op::Reset(i) => format!("(T{i} = 0)"),
+            Op::Set(i) => format!("M{i} = {}", arg(0)),
+            Op::Reset(i) => format!("T{i} = 0"),
             op @ Op::Action(_) => format!("{}()", self.vocabulary.name(op)),
             op => self.vocabulary.name(op),
         }
     }
 
-    fn line(&mut self, depth: usize, text: String, nodes: std::ops::Range<usize>) {
+    fn line(&mut self, depth: usize, text: String, parts: &[Program], node: Option<usize>) {
         let mut notes: Vec<String> = Vec::new();
-        for node in &self.program.nodes()[nodes.clone()] {
-            let note =
-                self.vocabulary.meaning(node.op).map(|meaning| format!("{}: {meaning}", self.vocabulary.name(node.op)));
+        for op in parts.iter().flat_map(|part| part.root().ops()) {
+            let note = self.vocabulary.meaning(op).map(|meaning| format!("{}: {meaning}", self.vocabulary.name(op)));
             notes.extend(note.filter(|note| !notes.contains(note)));
         }
-        self.lines.push(RuleLine { depth, text, note: notes.join("; "), nodes });
+        self.lines.push(RuleLine { depth, text, note: notes.join("; "), node });
     }
 
-    fn statement(&mut self, at: usize, depth: usize, keyword: &str) {
-        let (tree, args): (Tree, Vec<usize>) = (self.program.subtree(at), self.program.args(at).collect());
-        let acts = |at: usize| self.program.subtree(at).has_effect();
-        match tree.op() {
-            _ if !tree.has_effect() => {}
-            Op::IfLte if acts(args[2]) || acts(args[3]) => {
-                let (relation, first, second) =
-                    if acts(args[2]) { ("<=", args[2], args[3]) } else { (">", args[3], args[2]) };
-                let [a, b] = tree.split();
-                let chained =
-                    self.program.nodes()[second].op == Op::IfLte && self.program.args(second).skip(2).any(acts);
-                let has_else = acts(second);
-                self.line(depth, format!("{keyword}if {}:", self.test(a, b, relation)), at..args[2]);
-                self.statement(first, depth + 1, "");
-                if chained {
-                    self.statement(second, depth, "else ");
-                } else if has_else {
-                    self.line(depth, "else:".into(), at..at);
-                    self.statement(second, depth + 1, "");
+    fn block(&mut self, block: &[Statement], depth: usize, keyword: &str) {
+        for statement in block {
+            match statement {
+                Statement::Do(step, at) => {
+                    self.line(depth, self.value(step.root()), std::slice::from_ref(step), Some(*at))
                 }
-            }
-            Op::IfLte | Op::Sequence | Op::Arithmetic(_) => {
-                args.into_iter().for_each(|arg| self.statement(arg, depth, ""))
-            }
-            Op::Action(_) => self.line(depth, self.value(tree), at..at + 1),
-            _ => {
-                let bracketed = self.value(tree);
-                self.line(depth, bracketed[1..bracketed.len() - 1].into(), at..at + tree.size());
+                Statement::If(sides, [then, otherwise], at) => {
+                    let (relation, first, second) =
+                        if then.is_empty() { (">", otherwise, then) } else { ("<=", then, otherwise) };
+                    self.line(
+                        depth,
+                        format!("{keyword}if {}:", self.test(sides[0].root(), sides[1].root(), relation)),
+                        sides,
+                        Some(*at),
+                    );
+                    self.block(first, depth + 1, "");
+                    if let [Statement::If(..)] = second[..] {
+                        self.block(second, depth, "else ");
+                    } else if !second.is_empty() {
+                        self.line(depth, "else:".into(), &[], None);
+                        self.block(second, depth + 1, "");
+                    }
+                }
             }
         }
     }
@@ -107,10 +101,15 @@ impl Writer<'_> {
 
 /// One pass of a program as if/else. What has no effect is left out.
 pub fn rule_lines(program: &Program, vocabulary: &Vocabulary) -> Vec<RuleLine> {
-    let mut writer = Writer { program, vocabulary, lines: Vec::new() };
-    writer.statement(0, 0, "");
+    let (mut writer, block) = (Writer { vocabulary, lines: Vec::new() }, lift(program, vocabulary));
+    writer.block(block.as_deref().unwrap_or_default(), 0, "");
     if writer.lines.is_empty() {
-        writer.line(0, "do nothing".into(), 0..0);
+        writer.line(
+            0,
+            if block.is_some() { "do nothing" } else { "(too deeply nested to show as rules)" }.into(),
+            &[],
+            None,
+        );
     }
     writer.lines
 }

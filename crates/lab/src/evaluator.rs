@@ -3,6 +3,7 @@
 use crate::error::{Error, Result};
 use crate::experiment::{Case, CaseId, Experiment, Search};
 use crate::pilot::Compiled;
+use crate::search::Evolution;
 use crate::seeds::Purpose;
 use evorover_gp::Team;
 use evorover_sim::Outcome;
@@ -24,7 +25,7 @@ pub struct Measures {
     pub collisions: u64,
     /// The share of robots that crashed, plus the share of steps that were blocked.
     pub harm: f64,
-    /// Steps really simulated: 0 if an equal program's result was reused.
+    /// The steps that its robots took between them.
     pub robot_steps: u64,
 }
 
@@ -55,6 +56,16 @@ pub trait Evaluator: Sync {
     /// Each team's measures on each case, team by team. `length` is the share of each episode to run.
     fn measure(&self, experiment: &Experiment, teams: &[&Team], cases: &[CaseId], length: f64)
     -> Result<Vec<Measures>>;
+
+    /// Takes a search on by at least one generation. It may do up to `generations`, for about `seconds`.
+    fn advance(&self, evolution: &mut Evolution, _generations: usize, _seconds: f64) -> Result<()> {
+        evolution.step()
+    }
+
+    /// Whether [`Self::fitness`] is not the experiment's. Such a run can only be resumed by another like it.
+    fn has_own_fitness(&self) -> bool {
+        false
+    }
 
     /// Each team's fitness from its `episodes` measures. Higher is better.
     fn fitness(&self, experiment: &Experiment, measures: &[Measures], episodes: usize) -> Result<Vec<f64>> {
@@ -122,34 +133,15 @@ impl Evaluator for Threads {
         };
         if let [only] = cases {
             let case = self.case(experiment, *only)?;
-            if u64::from(case.steps) * (case.starts.len() as u64) < 1000 {
-                // Finding equal programs would cost more than these short episodes do.
-                return teams.par_iter().map(|team| run(&case, &Compiled::new(team, experiment))).collect();
-            }
+            return teams.par_iter().map(|team| run(&case, &Compiled::new(team, experiment))).collect();
         }
         let compiled: Vec<Compiled> = teams.par_iter().map(|team| Compiled::new(team, experiment)).collect();
-        let (mut seen, mut distinct) = (HashMap::new(), Vec::new());
-        let mut place_of = |i: usize| {
-            let behaviour: Vec<_> =
-                compiled[i].codes.iter().map(|code| (&code.instructions, code.entry, &code.places)).collect();
-            *seen.entry(behaviour).or_insert_with(|| {
-                distinct.push(i);
-                distinct.len() - 1
-            })
-        };
-        let places: Vec<usize> = (0..teams.len()).map(&mut place_of).collect();
         let on_case = |&id: &CaseId| {
             let case = self.case(experiment, id)?;
-            distinct.par_iter().with_max_len(4).map(|&i| run(&case, &compiled[i])).collect::<Result<Vec<_>>>()
+            compiled.par_iter().with_max_len(2).map(|compiled| run(&case, compiled)).collect::<Result<Vec<_>>>()
         };
         let by_case: Vec<Result<Vec<Measures>>> = cases.par_iter().with_max_len(1).map(on_case).collect();
         let by_case: Vec<Vec<Measures>> = by_case.into_iter().collect::<Result<_>>()?;
-        let row = |(i, &place): (usize, &usize)| {
-            let reused = distinct[place] != i;
-            by_case
-                .iter()
-                .map(move |all| Measures { robot_steps: if reused { 0 } else { all[place].robot_steps }, ..all[place] })
-        };
-        Ok(places.iter().enumerate().flat_map(row).collect())
+        Ok((0..teams.len()).flat_map(|team| by_case.iter().map(move |all| all[team])).collect())
     }
 }

@@ -7,7 +7,7 @@ use crate::folder::{BEST_FILE, Checkpoint, Folder, HISTORY_FILE, Stored, write_f
 use crate::search::{Champion, Evolution, Findings, Generation, Member};
 use crate::seeds::Purpose;
 use crate::table::Table;
-use evorover_gp::{Team, parse, print, print_indented};
+use evorover_gp::{Team, print, print_indented};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use std::path::Path;
@@ -163,19 +163,21 @@ impl Session<'_> {
 
     fn drive(&mut self, experiment: &Experiment, evaluator: &dyn Evaluator) -> Result<()> {
         let findings = self.checkpoint.findings.clone();
+        if !findings.history.is_empty() && self.checkpoint.own_fitness != evaluator.has_own_fitness() {
+            let began = if self.checkpoint.own_fitness {
+                "with its own fitness, so resume it from Python with that"
+            } else {
+                "without a fitness of its own, so it cannot have one now"
+            };
+            return Err(Error::Input(format!("this run began {began}")));
+        }
+        self.checkpoint.own_fitness = evaluator.has_own_fitness();
         let mut evolution = if findings.history.is_empty() {
             Evolution::start(experiment, evaluator)?
         } else {
-            let population = self.checkpoint.population.par_iter().map(|text| parse(text, &experiment.vocabulary));
-            let population = population.collect::<std::result::Result<_, _>>();
-            Evolution::resume(
-                experiment,
-                evaluator,
-                population.map_err(|error| Error::Input(format!("a stored program: {error}")))?,
-                findings,
-            )
+            Evolution::resume(experiment, evaluator, experiment.parse_stored(&self.checkpoint.population)?, findings)
         };
-        let champion = self.search(&mut evolution).and_then(|()| evolution.finish()).and_then(|champion| {
+        let champion = self.search(&mut evolution, evaluator).and_then(|()| evolution.finish()).and_then(|champion| {
             self.observer.finished(&Status { champion: Some(&champion), ..self.status(&evolution) })?;
             Ok(champion)
         });
@@ -186,7 +188,7 @@ impl Session<'_> {
         self.save(&evolution)
     }
 
-    fn search(&mut self, evolution: &mut Evolution) -> Result<()> {
+    fn search(&mut self, evolution: &mut Evolution, evaluator: &dyn Evaluator) -> Result<()> {
         let fixed = std::env::var("EVOROVER_CHECKPOINT_SECONDS").ok().and_then(|text| text.parse::<f64>().ok());
         let (mut due, mut pace) = (self.seconds() + fixed.unwrap_or(Self::LEAST_INTERVAL), 0.0);
         loop {
@@ -199,8 +201,13 @@ impl Session<'_> {
             {
                 return Ok(());
             }
-            evolution.step()?;
-            pace = self.seconds() - now;
+            let generations = self.checkpoint.generation_limit.map_or(usize::MAX, |limit| limit - done);
+            evaluator.advance(
+                evolution,
+                generations,
+                self.checkpoint.time_limit.map_or(f64::MAX, |limit| (limit - ends_at) / 2.0),
+            )?;
+            pace = (self.seconds() - now) / (evolution.findings.history.len() - done) as f64;
             if !self.observer.generation(&self.status(evolution))? {
                 return Ok(());
             }
@@ -250,7 +257,7 @@ impl Session<'_> {
 
 impl Member {
     pub fn team(&self, experiment: &Experiment) -> Result<Team> {
-        parse(&self.program, &experiment.vocabulary).map_err(|error| Error::Input(format!("a stored program: {error}")))
+        Ok(experiment.parse_stored(std::slice::from_ref(&self.program))?.remove(0))
     }
 }
 

@@ -36,6 +36,11 @@ impl Batch {
             .map_err(|error| Error::Input(format!("{} is damaged: {error}", path.display())))
     }
 
+    fn begin(&self, experiment: &Experiment, folder: &Path) -> Result<()> {
+        Folder::create(folder)?.write_experiment(experiment, |_, _| Ok(()))?;
+        self.write(folder)
+    }
+
     fn write(&self, folder: &Path) -> Result<()> {
         write_file(&folder.join(BATCH_FILE), serde_json::to_string(self).expect("a batch is plain data"))
     }
@@ -52,6 +57,15 @@ fn alternatives(text: &str) -> Result<Vec<(String, String)>> {
         c == ',' && depth == 0 && !quoted
     });
     Ok(values.map(|value| (key.trim().to_string(), value.trim().to_string())).collect())
+}
+
+/// Sets up the folder of one study. Nothing is run yet.
+pub fn plan_study(experiment: &Experiment, seeds: &[u64], seconds: Option<f64>, out: &Path) -> Result<()> {
+    if !(1..=MAX_RUNS).contains(&seeds.len()) {
+        return Err(Error::Input(format!("a study has from 1 to the limit of {MAX_RUNS} seeds")));
+    }
+    experiment.rehearse()?;
+    Batch { seeds: seeds.into(), seconds, ..Batch::default() }.begin(experiment, out)
 }
 
 /// Sets up the folders of a study, or of one study for each combination of `vary`. Nothing is run yet.
@@ -87,9 +101,7 @@ pub fn plan_studies(request: &Request, seeds: &[u64], vary: &[String], seconds: 
     }
     let parent = (!vary.is_empty()).then(|| Folder::create(out)).transpose()?;
     for ((experiment, batch), name) in planned.iter().zip(&names) {
-        let path = out.join(name);
-        Folder::create(&path)?.write_experiment(experiment, |_, _| Ok(()))?;
-        batch.write(&path)?;
+        batch.begin(experiment, &out.join(name))?;
     }
     parent.map_or(Ok(()), |_| Batch { variants: names, ..Batch::default() }.write(out))
 }

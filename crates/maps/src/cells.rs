@@ -37,13 +37,7 @@ impl Grid {
     }
 
     /// Traces the region that holds `start`, or else the largest.
-    pub(crate) fn into_map(
-        self,
-        resolution: f64,
-        frame: Frame,
-        start: Option<DVec2>,
-        smooth: bool,
-    ) -> Result<Map, String> {
+    pub fn into_map(self, resolution: f64, frame: Frame, start: Option<DVec2>, smooth: bool) -> Result<Map, String> {
         let resolution = check_resolution(resolution)?;
         let mut free = Occupancy::new(
             self.cols,

@@ -12,6 +12,12 @@ pub struct Figure {
     pub(crate) csv: Option<String>,
 }
 
+impl Figure {
+    pub fn svg(&self) -> &str {
+        &self.svg
+    }
+}
+
 impl Scene {
     pub fn figure(&self, caption: impl Into<String>) -> Figure {
         Figure { caption: caption.into(), svg: self.svg(), csv: None }

@@ -46,10 +46,8 @@ pub fn record(experiment: &Experiment, case: Case, driver: &Driver) -> Trace {
 
 /// The lines on the way to those that show `nodes`, `else`s included.
 fn lit_lines(lines: &[RuleLine], nodes: &[u32]) -> Vec<usize> {
-    let shows = |line: &RuleLine| nodes.iter().any(|&node| line.nodes.contains(&(node as usize)));
-    let leads = |i: usize| {
-        lines[i].nodes.is_empty() && lines[i + 1..].iter().take_while(|line| line.depth > lines[i].depth).any(shows)
-    };
+    let shows = |line: &RuleLine| line.node.is_some_and(|node| nodes.contains(&(node as u32)));
+    let leads = |i: usize| lines[i + 1..].iter().take_while(|line| line.depth > lines[i].depth).any(shows);
     (0..lines.len()).filter(|&i| shows(&lines[i]) || leads(i)).collect()
 }
 

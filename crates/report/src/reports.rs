@@ -93,7 +93,7 @@ pub fn run_report(status: &Status) -> Result<Option<Page>> {
     page.facts.extend([
         ("seed", experiment.settings.seed.to_string()),
         ("started from", if status.is_seeded() { "seed programs" } else { "nothing" }.into()),
-        ("generations", format!("{} of {} programs", history.len(), experiment.settings.search.population)),
+        ("generations", format!("{}, of {} programs each", history.len(), experiment.settings.search.population)),
         ("time", format!("{:.1} s", status.seconds)),
     ]);
     let first = experiment.evaluation_cases(Some(1))?[0];

@@ -7,7 +7,8 @@ mod derive;
 mod text;
 
 use crate::SyntaxError;
-use crate::op::{ONE, Op, REGISTERS, Value};
+use crate::lift::{set, spare_registers};
+use crate::op::{ONE, Op, Value};
 use crate::program::{MAX_DEPTH, MAX_SIZE, Program, Team};
 use crate::vocabulary::Vocabulary;
 
@@ -50,10 +51,6 @@ fn number(value: usize) -> Program {
     Program::leaf(Op::Constant(value as Value * ONE))
 }
 
-fn set(register: u8, value: &Program) -> Program {
-    Program::call(Op::Set(register), &[value.root()])
-}
-
 /// The steps in order, as a balanced tree so that many of them are not deep.
 fn sequence(steps: &[Program]) -> Program {
     match steps {
@@ -82,17 +79,6 @@ impl Test {
             |rest: Program, test: &Test| if any { test.choose(&settled, &rest) } else { test.choose(&rest, &settled) };
         Self { a: tests.iter().rev().fold(open, step), b: number(0), holds: true }
     }
-}
-
-/// The registers that none of `ops` names, from the lowest.
-fn spare_registers(ops: impl Iterator<Item = Op>) -> Vec<u8> {
-    let mut used = [false; REGISTERS as usize];
-    for op in ops {
-        if let Op::Register(i) | Op::Set(i) = op {
-            used[usize::from(i)] = true;
-        }
-    }
-    (0..REGISTERS).filter(|&i| !used[usize::from(i)]).collect()
 }
 
 const TOO_FEW_REGISTERS: &str = "the layers need more registers than there are";

@@ -24,7 +24,7 @@ pub struct Source {
     stage: OnceLock<Result<Arc<Stage>>>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub enum Origin {
     Kind(WorldKind),
     Map(Plan),

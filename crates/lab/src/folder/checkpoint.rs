@@ -18,6 +18,8 @@ pub struct Checkpoint {
     pub time_limit: Option<f64>,
     pub generation_limit: Option<usize>,
     pub finished: bool,
+    /// Whether a caller's own fitness has been used in place of the experiment's.
+    pub own_fitness: bool,
     /// From the latest time that the run finished.
     pub champion: Option<Champion>,
     pub findings: Findings,

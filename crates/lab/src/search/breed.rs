@@ -7,7 +7,7 @@ use super::race::Standings;
 use crate::error::{Error, Result};
 use crate::experiment::{Experiment, TeamMode};
 use crate::seeds::{Purpose, stream};
-use evorover_gp::{Program, Selector, Team, crossover};
+use evorover_gp::{Program, Selector, Team, crossover, simplify};
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 use rayon::prelude::*;
@@ -98,6 +98,10 @@ pub fn next_generation(
             let parents = [(); 2].map(|()| &population[selector.pick(rng)]);
             let at = [(); 2].map(|()| if pools > 1 { pool } else { rng.random_range(0..parents[0].len()) });
             let trees = [&parents[0][at[0]], &parents[1][at[1]]];
+            // Under a cost on size, dead code must not use up the room that new ideas need.
+            let crowded = |tree: &Program| search.size_cost > 0.0 && 4 * tree.size() > 3 * search.max_size;
+            let tidied = trees.map(|tree| crowded(tree).then(|| simplify(tree, &experiment.vocabulary)));
+            let trees = [0, 1].map(|i| tidied[i].as_ref().unwrap_or(trees[i]));
             let children = match rng.random::<f64>() {
                 draw if draw < search.crossover => crossover(trees, search.internal_points, experiment.limits(), rng),
                 draw if draw < search.crossover + search.mutation => {

@@ -2,10 +2,12 @@
 
 use super::Work;
 use crate::error::{Error, Result};
-use crate::evaluator::{Evaluator, mean};
+use crate::evaluator::{Evaluator, Measures, mean};
 use crate::experiment::{CaseId, Experiment};
 use crate::seeds::Purpose;
-use evorover_gp::{Team, team_size};
+use evorover_gp::{Team, compile, team_size};
+use rayon::prelude::*;
+use std::collections::HashMap;
 
 /// A mean score and fitness over some episodes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -53,11 +55,33 @@ pub struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    pub fn measure(&mut self, teams: &[&Team], cases: &[CaseId], length: f64) -> Result<Vec<crate::Measures>> {
+    fn simulate(&mut self, teams: &[&Team], cases: &[CaseId], length: f64) -> Result<Vec<Measures>> {
         let measures = self.evaluator.measure(self.experiment, teams, cases, length)?;
-        self.work.episodes += measures.len() as u64;
         self.work.robot_steps += measures.iter().map(|m| m.robot_steps).sum::<u64>();
         Ok(measures)
+    }
+
+    /// Teams that compile to the same code are run once, unless finding them would cost more than their episodes.
+    pub fn measure(&mut self, teams: &[&Team], cases: &[CaseId], length: f64) -> Result<Vec<Measures>> {
+        let experiment = self.experiment;
+        self.work.episodes += (teams.len() * cases.len()) as u64;
+        if cases.len() == 1 && experiment.settings.task.steps.unwrap_or(0) < 1000 {
+            return self.simulate(teams, cases, length);
+        }
+        let behaviour = |team: &&Team| -> Vec<_> {
+            team.iter()
+                .map(|tree| compile(tree, &experiment.vocabulary))
+                .map(|code| (code.instructions, code.entry, code.places))
+                .collect()
+        };
+        let (mut seen, mut distinct, mut places) = (HashMap::new(), Vec::new(), Vec::new());
+        for (behaviour, team) in teams.par_iter().map(behaviour).collect::<Vec<_>>().into_iter().zip(teams) {
+            let place = *seen.entry(behaviour).or_insert(distinct.len());
+            places.push(place);
+            distinct.extend((place == distinct.len()).then_some(*team));
+        }
+        let all = self.simulate(&distinct, cases, length)?;
+        Ok(places.into_iter().flat_map(|place| &all[place * cases.len()..][..cases.len()]).copied().collect())
     }
 
     pub fn judge(&mut self, teams: &[&Team], cases: &[CaseId], length: f64) -> Result<Vec<Mark>> {

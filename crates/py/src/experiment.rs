@@ -1,0 +1,154 @@
+//! A loaded experiment, and what can be done with programs under it.
+
+use crate::bridge::{Bridge, raise};
+use evorover::export::{Export, TEST_STEPS};
+use evorover::gp::{print, simplify};
+use evorover::lab::{self, Assessment, NamedProgram, Origin, Request, Source, Threads, View, load_program};
+use evorover::maps::{Cell, Grid};
+use evorover::report::{Page, sections};
+use evorover::{Workshop, sim};
+use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
+use std::path::PathBuf;
+
+/// What each episode's row of measures holds.
+pub const COLUMNS: [&str; 5] = ["scores", "mean_scores", "last_gain", "collisions", "robot_steps"];
+
+/// Rows of [`COLUMNS`] as native doubles, for `numpy.frombuffer`.
+pub fn doubles(py: Python, rows: impl Iterator<Item = [f64; 5]>) -> Bound<PyByteArray> {
+    PyByteArray::new(py, &rows.flatten().flat_map(f64::to_ne_bytes).collect::<Vec<u8>>())
+}
+
+#[pyclass(frozen, module = "evorover._native")]
+pub struct Experiment(pub lab::Experiment);
+
+impl Experiment {
+    fn program(&self, text: &str) -> PyResult<NamedProgram> {
+        let program = load_program(text, &self.0).map_err(raise)?;
+        Ok(if text.contains('(') { NamedProgram { name: "the program".into(), ..program } } else { program })
+    }
+
+    fn first_case(&self) -> lab::Result<lab::CaseId> {
+        Ok(self.0.evaluation_cases(Some(1))?[0])
+    }
+}
+
+#[pymethods]
+impl Experiment {
+    #[staticmethod]
+    fn load(
+        name: String,
+        set: Vec<String>,
+        robot: Option<String>,
+        maps: Vec<PathBuf>,
+        resolution: Option<f64>,
+        start: Option<[f64; 2]>,
+    ) -> PyResult<Self> {
+        lab::Experiment::load(&Request { name, set, robot, maps, resolution, start, seed: None })
+            .map(Self)
+            .map_err(raise)
+    }
+
+    #[staticmethod]
+    fn unpack(text: &str) -> PyResult<Self> {
+        lab::Experiment::unpack(text).map(|unpacked| Self(unpacked.0)).map_err(raise)
+    }
+
+    fn pack(&self) -> PyResult<String> {
+        self.0.pack().map_err(raise)
+    }
+
+    fn with_seed(&self, seed: i64) -> PyResult<Self> {
+        let seed = u64::try_from(seed).map_err(|_| raise(lab::Error::Input("the seed cannot be negative".into())))?;
+        Ok(Self(self.0.with_seed(seed)))
+    }
+
+    /// `blocked` has a byte for each cell, row by row from the top.
+    fn on_grid(&self, blocked: &[u8], cols: usize, resolution: f64, start: Option<[f64; 2]>) -> PyResult<Self> {
+        let grid = Grid {
+            cols,
+            cells: blocked.iter().map(|&cell| if cell == 0 { Cell::Free } else { Cell::Occupied }).collect(),
+        };
+        let map = grid
+            .into_map(resolution, sim::Frame::default(), start.map(Into::into), true)
+            .map_err(|cause| raise(lab::Error::Input(cause)))?;
+        let source = Source::new("grid".into(), Origin::Map(map.plan), map.notes);
+        lab::Experiment::from_parts(&self.0.settings.to_toml(), vec![source]).map(Self).map_err(raise)
+    }
+
+    fn worlds(&self) -> Vec<String> {
+        self.0.sources.iter().map(|source| source.name.clone()).collect()
+    }
+
+    fn notes(&self) -> Vec<String> {
+        self.0
+            .sources
+            .iter()
+            .flat_map(|source| source.notes.iter().map(|note| format!("{}: {note}", source.name)))
+            .collect()
+    }
+
+    fn evaluate<'py>(
+        &self,
+        py: Python<'py>,
+        programs: Vec<String>,
+        episodes: Option<usize>,
+        threads: Option<usize>,
+    ) -> PyResult<Bound<'py, PyByteArray>> {
+        let (experiment, bridge) = (&self.0, Bridge::default());
+        let cases = experiment.evaluation_cases(episodes).map_err(raise)?;
+        let is_brief = programs.len() == 1
+            && cases.len() == 1
+            && experiment.settings.task.steps.unwrap_or(0) * experiment.settings.team.size as u64 <= 100_000;
+        let assess = |threads: &Threads| {
+            let programs = programs.iter().map(|text| load_program(text, experiment)).collect::<lab::Result<_>>()?;
+            Assessment::new(experiment, programs, cases, threads)
+        };
+        // Starting threads would take longer than one short episode.
+        let assessment = if is_brief {
+            py.detach(|| assess(&Threads::default())).map_err(raise)?
+        } else {
+            bridge
+                .wait(py, || Workshop { threads, stop: bridge.stop.clone(), ..Workshop::default() }.install(assess))?
+        };
+        let row = |e: &lab::EpisodeResult| {
+            [e.score, e.mean_score, e.last_gain.into(), e.collisions as f64, e.robot_steps as f64]
+        };
+        Ok(doubles(py, assessment.results.iter().flatten().map(row)))
+    }
+
+    /// The program's text on one line, and its size.
+    fn parse(&self, program: &str, simplified: bool) -> PyResult<(String, usize)> {
+        let (program, vocabulary) = (self.program(program)?, &self.0.vocabulary);
+        let trees = program
+            .team()
+            .map_err(raise)?
+            .iter()
+            .map(|tree| if simplified { simplify(tree, vocabulary) } else { tree.clone() });
+        let team: Vec<_> = trees.collect();
+        Ok((print(&team, vocabulary), evorover::gp::team_size(&team)))
+    }
+
+    fn show(&self, program: &str, view: &str) -> PyResult<String> {
+        View::named(view).map_err(raise)?.render(&self.program(program)?, &self.0).map_err(raise)
+    }
+
+    /// Gives what the robot needs beside its ranges.
+    fn export(&self, program: &str, target: &str, out: PathBuf) -> PyResult<Vec<String>> {
+        let export = Export::new(&self.program(program)?, &self.0, target, TEST_STEPS).map_err(raise)?;
+        export.write(&out).map(|()| export.needs).map_err(raise)
+    }
+
+    fn picture(&self, py: Python, program: &str) -> PyResult<String> {
+        let program = self.program(program)?;
+        py.detach(|| {
+            sections::episode(&self.0, self.first_case()?, &program.driver, "").map(|figure| figure.svg().into())
+        })
+        .map_err(raise)
+    }
+
+    fn replay(&self, py: Python, program: &str) -> PyResult<String> {
+        let (program, mut page) = (self.program(program)?, Page::default());
+        py.detach(|| page.replay(&self.0, self.first_case()?, &program).map(|()| page.html())).map_err(raise)
+    }
+}

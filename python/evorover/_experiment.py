@@ -1,0 +1,89 @@
+"""Experiments."""
+
+from __future__ import annotations
+
+import json
+import os
+import warnings
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from . import _native
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+Path = str | os.PathLike[str]
+
+
+def _toml(value: Any) -> str:
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{_toml(key)} = {_toml(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_toml, value)) + "]"
+    if isinstance(value, float):
+        return repr(value)
+    return json.dumps(value if isinstance(value, int) else str(value), ensure_ascii=False)
+
+
+class Experiment:
+    """A preset, experiment file or run folder, loaded once. The options are the command's.
+
+    `grid` is a world of your own: a 2-D array with row 0 at the top, 0 for free and anything else for blocked, whose
+    cells are `resolution` metres wide.
+    """
+
+    def __init__(
+        self,
+        name: Path,
+        *,
+        set: Mapping[str, object] | None = None,
+        robot: Path | None = None,
+        map: Path | Iterable[Path] = (),
+        grid: ArrayLike | None = None,
+        resolution: float | None = None,
+        start: tuple[float, float] | None = None,
+        seed: int | None = None,
+    ) -> None:
+        maps = [map] if isinstance(map, str | os.PathLike) else list(map)
+        assignments = [f"{key}={_toml(value)}" for key, value in (set or {}).items()]
+        model = None if robot is None else os.fspath(robot)
+        native = _native.Experiment.load(os.fspath(name), assignments, model, maps, resolution, start)
+        if grid is not None:
+            import numpy as np
+
+            blocked = np.asarray(grid) != 0
+            if blocked.ndim != 2 or resolution is None or maps:
+                raise _native.InputError("a grid must have two dimensions and a `resolution`, and comes without `map`")
+            native = native.on_grid(blocked.tobytes(), blocked.shape[1], resolution, start)
+        for note in native.notes():
+            warnings.warn(note, stacklevel=2)
+        self._native = native if seed is None else native.with_seed(seed)
+
+    @classmethod
+    def _wrap(cls, native: _native.Experiment) -> Experiment:
+        experiment = cls.__new__(cls)
+        experiment._native = native
+        return experiment
+
+    @property
+    def worlds(self) -> list[str]:
+        """The kinds of world and the maps. Episodes take turns among them."""
+        return self._native.worlds()
+
+    def __getstate__(self) -> str:
+        return self._native.pack()
+
+    def __setstate__(self, packed: str) -> None:
+        self._native = _native.Experiment.unpack(packed)
+
+
+def loaded(experiment: Experiment | Path, seed: int | None = None, **options: Any) -> Experiment:
+    """`experiment` itself if it is loaded already, in which case only its seed can change."""
+    if not isinstance(experiment, Experiment):
+        return Experiment(experiment, seed=seed, **options)
+    if options:
+        raise _native.InputError(f"give {', '.join(options)} to Experiment(), since this one is loaded already")
+    return experiment if seed is None else Experiment._wrap(experiment._native.with_seed(seed))

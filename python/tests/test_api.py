@@ -1,0 +1,98 @@
+import _thread
+import json
+import pickle
+import re
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import evorover
+import numpy as np
+import pandas as pd
+import pytest
+from conftest import SMALL, command, results
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_a_run_equals_the_commands_even_when_stopped_and_resumed(expected):
+    run = evorover.run("explore", seed=3, set=SMALL, out="a")
+    assert results("a") == expected
+    pd.testing.assert_frame_equal(pd.DataFrame(run.history), pd.read_csv("a/generations.csv"))
+    assert evorover.run("explore", seed=3, set=SMALL).best == run.best
+
+    short = evorover.run("explore", seed=3, set=SMALL, out="b", callback=lambda generation: generation.number == 1)
+    assert short.summary["generations"] == 2
+    evorover.resume("b", generations=5)
+    assert results("b") == expected
+
+
+def test_evaluate_equals_the_commands_and_reads_deaps_form():
+    printed = json.loads(command("eval", "ito-best", "(IFLTE S2 9 TL MF)", "--on", "ito", "--episodes", "2", "--json"))
+    measures = evorover.evaluate(["ito-best", "IFLTE(S2, 9, TL, MF())"], on="ito", episodes=2)
+    assert measures.scores.tolist() == [[e["score"] for e in result["episodes"]] for result in printed["results"]]
+    assert evorover.evaluate("koza-best", on="koza").last_gain.tolist() == [[391]]
+    assert evorover.evaluate([], on="koza").scores.size == 0
+
+
+def test_a_grid_is_a_world_with_row_0_at_the_top():
+    grid = np.ones((8, 8), bool)
+    grid[1:3, 1:7] = False
+    options = {"grid": grid, "resolution": 1.0, "robot": "turtlebot3"}
+    top = evorover.Experiment("sweep", set={"team.starts": [[3.0, 6.0, 0.0]]}, **options)
+    assert evorover.evaluate("bounce", on=pickle.loads(pickle.dumps(top)), episodes=1).scores[0, 0] > 0.5
+    with pytest.raises(evorover.InputError, match="outside the arena"):
+        evorover.evaluate("bounce", on="sweep", set={"team.starts": [[3.0, 2.0, 0.0]]}, **options)
+
+
+def test_programs_simplify_export_pickle_and_draw():
+    program = evorover.Program("ito-best", on="ito", set={"task.steps": 200})
+    assert program.simplify().size <= 29 < program.size
+    assert pickle.loads(pickle.dumps(program)).show("lisp") == program.show("lisp")
+    assert "pose estimate" in program.export("python", "out")[0]
+    assert "<svg" in program._repr_html_() and "&lt;=" in program._repr_html_()
+    assert "&lt;canvas" in program.replay()._repr_html_()
+
+
+def test_errors_have_the_commands_messages_and_the_users_own_pass_through():
+    with pytest.raises(evorover.InputError, match="did you mean `population`"):
+        evorover.run("koza", set={"search.populaton": 5})
+    with pytest.raises(evorover.InputError, match="no `S99`"):
+        evorover.evaluate(["MF", "(IFLTE S99 1 MF TL)"], on="koza")
+    with pytest.raises(evorover.InputError, match="one finite number"):
+        evorover.run("koza", fitness=lambda measures: [1.0])
+    with pytest.raises(ZeroDivisionError):
+        evorover.run("koza", callback=lambda generation: 1 / 0)
+
+
+def test_a_run_with_its_own_fitness_is_not_resumed_without_it():
+    def lazy(measures):
+        return -measures.scores.mean(axis=1)
+
+    assert evorover.run("koza", set={"search.generations": 2}, fitness=lazy, out="a").score == 0
+    with pytest.raises(evorover.InputError, match="own fitness"):
+        evorover.resume("a", generations=3)
+    assert evorover.resume("a", generations=3, fitness=lazy).summary["generations"] == 3
+
+
+def test_other_threads_run_meanwhile_and_ctrl_c_stops_cleanly():
+    started = threading.Event()
+    threading.Thread(target=lambda: started.wait(60) and _thread.interrupt_main()).start()
+    with pytest.raises(KeyboardInterrupt):
+        evorover.run("explore", set={**SMALL, "search.generations": 10**6}, out="a", callback=lambda _: started.set())
+    done = len(pd.read_csv("a/generations.csv"))
+    assert evorover.resume("a", generations=done + 1).summary["generations"] == done + 1
+
+
+@pytest.mark.parametrize(
+    ("example", "printed"),
+    [("custom_fitness", "1.00 with 0 collisions"), ("deap_search", "generation 9: best"), ("dask_study", "6 runs")],
+)
+def test_examples(example, printed):
+    assert printed in subprocess.check_output([sys.executable, ROOT / "examples" / f"{example}.py"], text=True)
+
+
+def test_the_readmes_example(capsys):
+    exec(re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1])
+    assert "over and over" in capsys.readouterr().out

@@ -1,0 +1,51 @@
+import os
+import signal
+import time
+
+import evorover
+import pytest
+from conftest import SMALL, command, results
+from distributed import Client, LocalCluster
+from evorover import _native
+
+
+@pytest.fixture(params=[1, 2])
+def client(request):
+    options = {"host": "127.0.0.1", "protocol": "tcp", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=request.param, threads_per_worker=1, **options) as cluster, Client(cluster) as client:
+        yield client
+
+
+def test_a_cluster_gives_the_commands_bytes(client, expected):
+    evorover.run("explore", seed=3, set=SMALL, out="run", client=client)
+    evorover.run("explore", seeds=[2, 3], set=SMALL, out="study", client=client)
+    command("run", "small.toml", "--seed", "3", "--out", "command", "--scheduler", client.scheduler.address)
+    assert results("run") == results("study/seed-3") == results("command") == expected
+
+
+def test_a_worker_killed_in_the_middle_of_a_task_changes_nothing(client, expected, tmp_path):
+    def die_in_third_task(flag):
+        from evorover import _dask
+
+        real, calls = _dask._worker, []
+
+        def worker(packed):
+            calls.append(packed)
+            if len(calls) == 3:
+                flag.touch()
+                os.kill(os.getpid(), signal.SIGKILL)
+                time.sleep(10)
+            return real(packed)
+
+        _dask._worker = worker
+
+    client.run(die_in_third_task, tmp_path / "died", workers=list(client.nthreads())[:1])
+    evorover.run("explore", seed=3, set=SMALL, out="run", client=client)
+    assert (tmp_path / "died").exists()
+    assert results("run") == expected
+
+
+def test_a_worker_of_another_version_is_refused():
+    packed = evorover.Experiment("koza")._native.pack()
+    with pytest.raises(evorover.Error, match="install the same version"):
+        _native.Worker(packed.replace(evorover.__version__, "0.0.1", 1))
