@@ -11,7 +11,9 @@ mod _native {
     #[pymodule_export]
     use crate::bridge::{Error, InputError};
     #[pymodule_export]
-    use crate::experiment::{COLUMNS, Experiment};
+    use crate::experiment::Experiment;
+#[pymodule_export]
+const COLUMNS: [&str; 5] = crate::experiment::COLUMNS;
     #[pymodule_export]
     use crate::runs::{Hooks, Worker, main, resume, run};
     #[pymodule_export]
