@@ -1,3 +1,4 @@
+; Evolved by: evorover run explore --robot crazyflie
 (IFLTE FRONT 0.62
   (IFLTE M0 0 TR (IFLTE BACK LEFT ML TL))
   (PROGN2

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import threading
 
 from . import _native
 
 try:
+    import dask
     from distributed import Client, Future
 except ImportError as error:
     raise _native.Error("a cluster needs Dask; install it with: pip install 'evorover[dask]'") from error
@@ -22,7 +24,9 @@ def _serve(packed: str, task: str) -> str:
 class Carrier:
     def __init__(self, client: Client) -> None:
         client.wait_for_workers(1)
-        self.slots = sum(client.nthreads().values())
+        self._threads = [address for address, count in client.nthreads().items() for _ in range(count)]
+        self.slots = len(self._threads)
+        self._busy = [0] * self.slots
         self._client, self._lock = client, threading.Lock()
         self._experiments: dict[int, Future[str]] = {}
 
@@ -40,5 +44,22 @@ class Carrier:
                 self._experiments[key] = self._client.submit(str, packed)
 
     def carry(self, key: int, tasks: list[str]) -> list[str]:
-        serve = functools.partial(self._client.submit, _serve, self._experiments[key], pure=False)
-        return list(self._client.gather([serve(task) for task in tasks]))
+        # Left alone, Dask would queue every task on the worker that already holds the experiment. These are only
+        # preferences, so a lost worker's tasks still go elsewhere.
+        with self._lock:
+            slots = list(
+                itertools.islice(itertools.cycle(sorted(range(self.slots), key=self._busy.__getitem__)), len(tasks))
+            )
+            for slot in slots:
+                self._busy[slot] += 1
+        try:
+            # One graph is one message, where each `submit` after the first would wait for Dask's next batch.
+            calls = []
+            for task, slot in zip(tasks, slots, strict=True):
+                with dask.annotate(workers=[self._threads[slot]], allow_other_workers=True):
+                    calls.append(dask.delayed(_serve)(self._experiments[key], task))
+            return list(self._client.compute(calls, optimize_graph=False, sync=True))
+        finally:
+            with self._lock:
+                for slot in slots:
+                    self._busy[slot] -= 1

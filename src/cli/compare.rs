@@ -13,7 +13,7 @@ pub struct Compare {
     /// Folders made with --seeds; one made with --vary stands for all its studies
     #[arg(required = true)]
     dirs: Vec<PathBuf>,
-    /// What to compare: the champion's score or size, or the generations that a run took
+    /// What to compare: the champion's score or size, or the generations to a solution
     #[arg(long, default_value = MEASURES[0], value_parser = MEASURES)]
     by: String,
     /// Print the tests as CSV

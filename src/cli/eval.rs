@@ -1,7 +1,7 @@
 //! `eval`.
 
 use super::Context;
-use super::options::On;
+use super::options::{On, spare_inputs};
 use evorover_lab::{Assessment, Detail, Error, Experiment, Result, Table, Threads, Trace, load_programs};
 use evorover_report::{Format, eval_report, save_built_map, save_episode};
 use serde_json::json;
@@ -46,6 +46,9 @@ impl Eval {
     pub fn execute(self, context: &Context) -> Result<String> {
         self.image.as_deref().map(Format::of).transpose()?;
         let experiment = self.on.load(&self.programs)?;
+        let maps = experiment.sources.iter().flat_map(|source| source.files.iter().cloned());
+        let outputs = [&self.trace, &self.image, &self.save_map, &self.report].into_iter().flatten();
+        spare_inputs(outputs, self.programs.iter().map(PathBuf::from).chain(self.on.files()).chain(maps))?;
         let (usual, stressed) = context.workshop().install(|threads| self.assess(&experiment, threads))?;
         let mut table = usual.table();
         if self.stress {

@@ -1,7 +1,7 @@
 //! `map`.
 
 use super::Context;
-use super::options::point;
+use super::options::{point, spare_inputs};
 use evorover_lab::{Error, Experiment, Request, Result};
 use evorover_maps::Options;
 use evorover_report::Scene;
@@ -41,9 +41,12 @@ impl Map {
         }
         let experiment = Experiment::load(&Request { start: self.start, ..Request::new(self.file.to_string_lossy()) })?;
         let maps = experiment.sources.iter().filter_map(|source| match &source.origin {
-            evorover_lab::Origin::Map(plan) => {
-                Some(evorover_maps::Map { plan: plan.clone(), grid: None, notes: source.notes.clone() })
-            }
+            evorover_lab::Origin::Map(plan) => Some(evorover_maps::Map {
+                plan: plan.clone(),
+                grid: None,
+                files: source.files.clone(),
+                notes: source.notes.clone(),
+            }),
             evorover_lab::Origin::Kind(_) => None,
         });
         maps.into_iter()
@@ -52,7 +55,8 @@ impl Map {
     }
 
     pub fn execute(self, context: &Context) -> Result<String> {
-        let evorover_maps::Map { plan, grid, notes } = self.read()?;
+        let evorover_maps::Map { plan, grid, notes, files } = self.read()?;
+        spare_inputs(&self.image, files)?;
         let (cells, (low, high)) = (grid.map(|grid| grid.counts()), plan.bounds());
         let (size, area, mut reach) = ((high - low) * plan.unit, plan.area(), None);
         if self.robot.is_some() || self.image.is_some() {

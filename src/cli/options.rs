@@ -1,5 +1,6 @@
 //! Options that several commands share.
 
+use evorover_lab::study::study_folders;
 use evorover_lab::{Error, Experiment, Folder, Request, Result};
 use std::path::{Path, PathBuf};
 
@@ -19,7 +20,7 @@ pub struct Changes {
     #[arg(long, value_name = "M", requires = "map", allow_hyphen_values = true)]
     pub resolution: Option<f64>,
     /// A point in the region of the map to use, in metres
-    #[arg(long, value_name = "X,Y", value_parser = point, requires = "map", allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
     pub start: Option<[f64; 2]>,
     /// Picks the worlds, noise and breeding [default: the experiment's, usually 1]
     #[arg(long, value_name = "N")]
@@ -53,11 +54,33 @@ pub struct On {
 }
 
 impl On {
+    /// The files that it names.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.on.iter().chain(&self.changes.robot).map(PathBuf::from)
+    }
+
     pub fn load(&self, programs: &[String]) -> Result<Experiment> {
+        if let Some(study) =
+            programs.iter().find(|program| study_folders(Path::new(program)).is_ok_and(|found| !found.is_empty()))
+        {
+            return Err(Error::Input(format!("{study} is a study; name one of the seed-N folders in it")));
+        }
         let run = programs.iter().find(|program| Folder::is_run(Path::new(program)));
         let missing = || Error::Input("say which experiment the program is for, such as --on koza or --on ito".into());
         self.changes.load(self.on.as_ref().or(run).ok_or_else(missing)?)
     }
+}
+
+/// An output may replace an earlier one, but never a file that the same command read.
+pub fn spare_inputs<'a>(
+    outputs: impl IntoIterator<Item = &'a PathBuf>,
+    inputs: impl IntoIterator<Item = PathBuf>,
+) -> Result<()> {
+    let inputs: Vec<PathBuf> = inputs.into_iter().filter_map(|input| input.canonicalize().ok()).collect();
+    let clash = outputs.into_iter().find(|output| output.canonicalize().is_ok_and(|output| inputs.contains(&output)));
+    clash.map_or(Ok(()), |path| {
+        Err(Error::Input(format!("{} is one of this command's inputs; write to another name", path.display())))
+    })
 }
 
 pub fn point(text: &str) -> std::result::Result<[f64; 2], String> {

@@ -73,9 +73,9 @@ pub fn redraw(bench: &Bench) -> Result<(Page, Vec<[String; 3]>)> {
 
     let hall = bench.experiment("ito", &["world.kinds=hall", "team.size=1"])?;
     let centre = hall.evaluation_cases(Some(1))?[0];
-    let (case, mut escape) = (hall.case(centre)?, None);
-    let mut watch = |step, _, sensed: &evorover_sim::Sensed, _: &[i32], _| {
-        escape = escape.or((sensed.pose.at.distance(case.starts[0].at) > 100.0).then_some(step));
+    let (case, mut escape) = (hall.case(centre)?, 0.0f32);
+    let mut watch = |_, _, sensed: &evorover_sim::Sensed, _: &[i32], _| {
+        escape = escape.max(sensed.pose.at.distance(case.starts[0].at));
     };
     case.watch(&hall, &programs[1].driver, &mut watch, &mut |_, _| {});
     let alone = vec![
@@ -126,9 +126,12 @@ pub fn redraw(bench: &Bench) -> Result<(Page, Vec<[String; 3]>)> {
             format!("{:.3} of mazes, {:.3} of rooms", on("maze"), on("room")),
         ]);
     }
-    let escaped =
-        escape.map_or(format!("not within {} steps", case.steps), |step| format!("100 units away after {step} steps"));
-    rows.push(["ito-best escapes from the hall's centre".into(), "after several thousand steps".into(), escaped]);
+    let escaped = format!("at most {escape:.0} units of the 400 to a wall in {} steps", case.steps);
+    rows.push([
+        "How far ito-best gets from the hall's centre".into(),
+        "to the wall after several thousand steps".into(),
+        escaped,
+    ]);
     let p = holm(&tested[1..].iter().map(|mode| rank_test(&mode.1, &tested[0].1).p).collect::<Vec<_>>());
     for ((mode, estimate), p) in estimates[1..].iter().zip(p) {
         rows.push([

@@ -101,3 +101,25 @@ fn a_new_file_is_its_preset_even_with_every_default_uncommented() {
         assert_eq!([mean(&format!("{preset}.toml")), mean("open.toml")], [mean(preset), mean(preset)]);
     }
 }
+
+#[test]
+fn no_output_replaces_an_input() {
+    let (desk, image) = (Desk::new(), "P2 3 3 255 254 254 254 254 0 254 254 254 254 ");
+    desk.write("m.png", image);
+    desk.write("m.pgm", image);
+    desk.write("m.yaml", "image: m.png\nresolution: 2\norigin: [0, 0, 0]\noccupied_thresh: 0.65\nfree_thresh: 0.2");
+    desk.fails("map m.yaml --image m.png", 2, "inputs");
+    let eval = "eval bounce --on sweep --map m.yaml --episodes 1 --set task.steps=9";
+    desk.fails(&format!("{eval} --image ./m.png"), 2, "inputs");
+    desk.fails(&format!("{eval} --save-map m.yml"), 2, "would replace m.pgm");
+    assert_eq!([desk.read("m.png"), desk.read("m.pgm")], [image, image]);
+    (0..2).for_each(|_| drop(desk.ok(&format!("{eval} --save-map built.yaml"))));
+}
+
+#[test]
+fn a_file_that_names_no_task_is_refused() {
+    let desk = Desk::new();
+    desk.write("e.toml", "");
+    desk.fails("run e.toml", 2, "e.toml: the experiment names no task");
+    desk.fails("run koza --seeds 1..2 --vary seed=5,6", 2, "use --seeds");
+}

@@ -144,3 +144,13 @@ fn a_million_steps_on_real_maps_break_no_wall_and_no_body() {
         assert!(outcome.robot_steps == 1_000_000 && outcome.collisions > 100_000);
     }
 }
+
+#[test]
+fn another_robot_on_a_run_folder_brings_its_own_defaults() {
+    let desk = Desk::new();
+    desk.ok("run sweep --set search.population=2 --set search.generations=1 --set search.validation=0 --out a");
+    for robot in ["crazyflie", "epuck"] {
+        let mean = |on: &str| desk.means(&format!("eval bounce --on {on} --robot {robot} --episodes 1"));
+        assert_eq!(mean("a"), mean("sweep"));
+    }
+}

@@ -2,7 +2,7 @@
 
 use crate::*;
 use evorover::lab::{Compiled, Experiment, Request, load_program};
-use evorover::sim::{Controller, Decision, Episode, Sensed};
+use evorover::sim::{Controller, Decision, Episode, Sensed, Watch};
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Stdio};
 
@@ -107,7 +107,7 @@ fn the_ros_package_drives_the_simulated_robot_along_the_programs_own_path() {
         seed: case.seed,
         measure_overlap: false,
     };
-    let watch: &mut dyn FnMut(u32, usize, &Sensed, &[i32], Decision) = &mut |_, _, _, _, _| {};
+    let watch: &mut Watch = &mut |_, _, _, _, _| {};
     let outcome = episode.run(lidar.level, &mut bridge as &mut dyn Controller, watch);
     assert!(expected.gains.len() > 200);
     assert_eq!((outcome.last_poses, outcome.gains), (expected.last_poses, expected.gains));

@@ -62,3 +62,10 @@ fn eval_is_paired_and_stress_makes_it_harder() {
     assert!(number(&eval["stress"][2]["results"][0]["mean"]) < number(&eval["results"][0]["mean"]));
     assert!(desk.ok(&format!("{line} --csv")).contains("\n'=twin.lisp,"), "a name never becomes a formula");
 }
+
+#[test]
+fn runs_that_were_never_solved_are_not_faster_for_stopping_sooner() {
+    let desk = Desk::new();
+    desk.ok("run koza --set search.population=10 --seeds 1..4 --vary search.generations=2,5 --out g");
+    assert_eq!(desk.json("compare g --by generations")["comparisons"][0]["p"], 1.0);
+}

@@ -140,3 +140,17 @@ fn a_full_disk_is_an_error_that_leaves_the_checkpoint_whole() {
     assert_eq!(desk.read("a/checkpoint"), before);
     assert_eq!(desk.json("resume a --set search.generations=3")["generations"], 3);
 }
+
+#[test]
+fn a_folder_of_format_1_opens_whole_and_resumes() {
+    let (desk, fixture) = (Desk::new(), PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1"));
+    for file in ["experiment.toml", "maps/1.plan", "checkpoint", "best.lisp", "generations.csv"] {
+        desk.write(&format!("old/{file}"), std::fs::read(fixture.join(file)).unwrap());
+    }
+    let (history, run) = (desk.read("old/generations.csv"), desk.json("resume old"));
+    assert_eq!((&run["generations"], list(&run["test"]).len()), (&3.into(), 6));
+    assert_eq!(run["best"]["program"], desk.json("show old")["program"]);
+    desk.ok("report old");
+    assert_eq!(desk.json("resume old --set search.generations=5")["generations"], 5);
+    assert!(desk.read("old/generations.csv").starts_with(&history));
+}

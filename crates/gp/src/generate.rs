@@ -99,7 +99,7 @@ impl Primitives {
         let mut seen = HashSet::with_capacity(count);
         let hasher = std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::default();
         let distinct = |i: usize| {
-            let method = if i % 2 == 0 { Method::Full } else { Method::Grow };
+            let method = if i.is_multiple_of(2) { Method::Full } else { Method::Grow };
             let mut tries = 0;
             loop {
                 let depth = (least + i / 2 % spread + tries / TRIES_PER_DEPTH).min(limits.depth);

@@ -70,7 +70,7 @@ impl Vocabulary {
                 ));
             }
             if KEYWORDS.contains(&name.as_str()) || vocabulary.by_name.insert(name.clone(), op).is_some() {
-                return Err(format!("the name `{name}` is already taken"));
+                return Err(format!("the name `{name}` is given twice, or is one of the language's own"));
             }
         }
         Ok(vocabulary)

@@ -3,7 +3,7 @@
 use crate::experiment::{Case, Experiment};
 use crate::programs::Driver;
 use evorover_gp::{Code, Label, Machine, Op, Place, Program, Value, compile};
-use evorover_sim::{Controller, Decision, Episode, Frontier, Outcome, Sensed, mix};
+use evorover_sim::{Controller, Decision, Episode, Frontier, Outcome, Watch, mix};
 
 /// A team's trees, compiled.
 #[derive(Clone, Debug, PartialEq)]
@@ -72,7 +72,7 @@ impl Case {
         &self,
         experiment: &Experiment,
         driver: &Driver,
-        watch: &mut dyn FnMut(u32, usize, &Sensed, &[Value], Decision),
+        watch: &mut Watch,
         trail: &mut dyn FnMut(usize, Label),
     ) -> Outcome {
         let mut run = |controller: &mut dyn Controller| {

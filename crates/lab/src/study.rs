@@ -50,6 +50,9 @@ impl Batch {
 fn alternatives(text: &str) -> Result<Vec<(String, String)>> {
     let (key, values) =
         text.split_once('=').ok_or_else(|| Error::Input(format!("--vary {text}: expected KEY=a,b,c")))?;
+    if key.trim().eq_ignore_ascii_case("seed") {
+        return Err(Error::Input(format!("--vary {text}: use --seeds to vary the seed")));
+    }
     let (mut depth, mut quoted) = (0, false);
     let values = values.split(|c| {
         quoted ^= c == '"';
@@ -251,6 +254,14 @@ impl Study {
         self.runs.iter().map(value).collect()
     }
 
+    /// As [`Self::values`], but a run that was never solved counts as slower than any that was.
+    fn ranked(&self, measure: &str) -> Vec<f64> {
+        let censored = |(value, run): (f64, &Stored)| {
+            if measure == "generations" && run.checkpoint.findings.solved_at.is_none() { f64::INFINITY } else { value }
+        };
+        self.values(measure).into_iter().zip(&self.runs).map(censored).collect()
+    }
+
     pub fn performance(&self) -> Vec<Performance> {
         let solved: Vec<Option<usize>> = self.runs.iter().map(|run| run.checkpoint.findings.solved_at).collect();
         stats::performance(
@@ -334,10 +345,10 @@ pub fn summary_table(studies: &[Study]) -> Table {
 pub fn comparison_table(studies: &[Study], measure: &str) -> Table {
     let pairs = (0..studies.len()).flat_map(|a| (a + 1..studies.len()).map(move |b| [&studies[a], &studies[b]]));
     let tests: Vec<_> =
-        pairs.map(|pair| (pair, rank_test(&pair[0].values(measure), &pair[1].values(measure)))).collect();
+        pairs.map(|pair| (pair, rank_test(&pair[0].ranked(measure), &pair[1].ranked(measure)))).collect();
     let corrected = holm(&tests.iter().map(|test| test.1.p).collect::<Vec<_>>());
     let rows = tests.iter().zip(corrected).map(|(([a, b], test), corrected)| {
-        let median = |study: &Study| json!(quantile(&study.values(measure), 0.5));
+        let median = |study: &Study| json!(quantile(&study.ranked(measure), 0.5));
         vec![
             json!(a.name()),
             json!(b.name()),

@@ -59,7 +59,7 @@ impl Trace {
                 std::mem::swap(latest, &mut fresh);
             }
             fresh.clear();
-            if step % detail.every == 0 {
+            if step.is_multiple_of(detail.every) {
                 poses[robot].push(sensed.pose);
                 if let Some(kept) = moments.get_mut(robot) {
                     kept.push(Moment {

@@ -72,6 +72,6 @@ impl Grid {
         let large = others.iter().filter(|region| region.cells as f64 > NOTABLE * arena[0].cells as f64).take(10);
         let notes =
             large.map(|region| other_region_note(region.cells as f64 * resolution * resolution, centre(region.member)));
-        Ok(Map { plan, notes: notes.collect(), grid: Some(self) })
+        Ok(Map { plan, notes: notes.collect(), grid: Some(self), files: Vec::new() })
     }
 }

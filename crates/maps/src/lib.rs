@@ -12,7 +12,7 @@ pub use outline::from_outline;
 pub use picture::MAX_PIXELS;
 
 use evorover_sim::{DVec2, Plan};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// What is wrong with a map, and how to mend it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -33,6 +33,8 @@ pub struct Map {
     pub grid: Option<Grid>,
     /// Things that the user should know, such as other large regions.
     pub notes: Vec<String>,
+    /// The files that it was read from.
+    pub files: Vec<PathBuf>,
 }
 
 type Reader = fn(&Path, Options) -> Result<Map, MapError>;
@@ -54,7 +56,9 @@ pub fn read(path: &Path, options: Options) -> Result<Map, MapError> {
     if options.start.is_some_and(|start| !start.is_finite()) {
         return Err(fault(path, "the start must be two finite numbers"));
     }
-    reader(path, options)
+    let mut map = reader(path, options)?;
+    map.files.push(path.into());
+    Ok(map)
 }
 
 fn fault(path: &Path, cause: impl std::fmt::Display) -> MapError {

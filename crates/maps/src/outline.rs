@@ -1,13 +1,21 @@
 //! Plans given as coordinates.
 
 use crate::{Map, NOTABLE, other_region_note};
-use evorover_sim::{DVec2, MAX_WALLS, Plan, Wall, WallKind};
+use evorover_sim::{DVec2, MAX_WALLS, Plan};
 use geo::orient::Direction;
 use geo::{Area, BooleanOps, Contains, InteriorPoint, LineString, MultiPolygon, Orient, Point, Polygon};
 
 type Points = Vec<[f64; 2]>;
 
-/// The inside of `outline` less `obstacles`, with `walls` of no thickness along open paths. All are in metres, and may
+/// A wall as an obstacle a millimetre thick, so that it can close a region off.
+fn sliver(a: DVec2, b: DVec2) -> Points {
+    let along = 0.0005 * (b - a).normalize_or(DVec2::X);
+    [a - along - along.perp(), b + along - along.perp(), b + along + along.perp(), a - along + along.perp()]
+        .map(Into::into)
+        .to_vec()
+}
+
+/// The inside of `outline` less `obstacles`, with thin `walls` along open paths. All are in metres, and may
 /// run either way round or cross themselves.
 pub fn from_outline(
     outline: &[[f64; 2]],
@@ -27,7 +35,8 @@ pub fn from_outline(
     }
     let filled =
         |ring: &[[f64; 2]]| Polygon::new(LineString::from(ring.to_vec()), vec![]).union(&MultiPolygon::empty());
-    let blocked: Vec<MultiPolygon> = obstacles.iter().map(|ring| filled(ring)).collect();
+    let sides = walls.iter().flat_map(|path| path.windows(2)).map(|ends| sliver(ends[0].into(), ends[1].into()));
+    let blocked: Vec<MultiPolygon> = obstacles.iter().cloned().chain(sides).map(|ring| filled(&ring)).collect();
     let mut regions = filled(outline).difference(&geo::unary_union(&blocked)).0;
     regions.sort_by(|a, b| b.unsigned_area().total_cmp(&a.unsigned_area()));
     let inside =
@@ -47,14 +56,11 @@ pub fn from_outline(
     for ring in [arena.exterior()].into_iter().chain(arena.interiors()) {
         plan.add_ring(&ring.coords().map(|point| DVec2::new(point.x, point.y)).collect::<Vec<_>>());
     }
-    let paths = geo::MultiLineString::from_iter(walls.iter().cloned());
-    for line in arena.clip(&paths, false).iter().flat_map(LineString::lines) {
-        plan.walls.push(Wall(line.start.x_y().into(), line.end.x_y().into(), WallKind::Loose));
-    }
     let large = regions.iter().filter(|region| region.unsigned_area() > NOTABLE * arena.unsigned_area()).take(10);
     Ok(Map {
         plan,
         grid: None,
+        files: Vec::new(),
         notes: large.map(|region| other_region_note(region.unsigned_area(), inside(region))).collect(),
     })
 }

@@ -80,5 +80,6 @@ pub fn read(path: &Path, options: Options) -> Result<Map, MapError> {
         _ if luma == UNKNOWN_GREY => Cell::Unknown,
         grey => by_thresholds((255.0 - grey) / 255.0, free, occupied),
     })?;
-    grid.into_map(resolution, frame, options.start, true).map_err(|cause| fault(path, cause))
+    let map = grid.into_map(resolution, frame, options.start, true).map_err(|cause| fault(path, cause))?;
+    Ok(Map { files: vec![image], ..map })
 }

@@ -12,8 +12,8 @@ mod _native {
     use crate::bridge::{Error, InputError};
     #[pymodule_export]
     use crate::experiment::Experiment;
-#[pymodule_export]
-const COLUMNS: [&str; 5] = crate::experiment::COLUMNS;
+    #[pymodule_export]
+    const COLUMNS: [&str; 5] = crate::experiment::COLUMNS;
     #[pymodule_export]
     use crate::runs::{Hooks, Worker, main, resume, run};
     #[pymodule_export]

@@ -4,6 +4,8 @@ use evorover_lab::{Case, Driver, Error, Experiment, Result, write_file};
 use evorover_sim::{Sensed, Vec2};
 use std::path::Path;
 
+const HEADER: &str = "P5\n# evorover\n";
+
 /// Writes `path` (YAML) and a PGM beside it. A cell is occupied where enough of the rays that reached it ended in it.
 pub fn save_built_map(experiment: &Experiment, case: &Case, driver: &Driver, path: &Path) -> Result<()> {
     if !path
@@ -11,6 +13,11 @@ pub fn save_built_map(experiment: &Experiment, case: &Case, driver: &Driver, pat
         .is_some_and(|extension| extension.eq_ignore_ascii_case("yaml") || extension.eq_ignore_ascii_case("yml"))
     {
         return Err(Error::Input(format!("{}: a ROS map's name must end in .yaml", path.display())));
+    }
+    // The user did not name the image, so it replaces only one of ours.
+    let image = path.with_extension("pgm");
+    if std::fs::read(&image).is_ok_and(|old| !old.starts_with(HEADER.as_bytes())) {
+        return Err(Error::Input(format!("the map's image would replace {}; write to another name", image.display())));
     }
     let (world, unit) = (&case.stage.world, experiment.robot.model.unit);
     let size = (experiment.settings.map_radius() as f32).max(world.extent.max_element() / 4000.0);
@@ -36,10 +43,10 @@ pub fn save_built_map(experiment: &Experiment, case: &Case, driver: &Driver, pat
         _ if hits > passes / 3 => 0,
         _ => 254,
     };
-    let (image, origin) = (path.with_extension("pgm"), world.to_user(corner) * unit);
+    let origin = world.to_user(corner) * unit;
     write_file(
         &image,
-        format!("P5\n{cols} {rows}\n255\n").bytes().chain(hits.iter().zip(&passes).map(grey)).collect::<Vec<u8>>(),
+        format!("{HEADER}{cols} {rows}\n255\n").bytes().chain(hits.iter().zip(&passes).map(grey)).collect::<Vec<u8>>(),
     )?;
     let name = serde_json::json!(image.file_name().unwrap_or_default().to_string_lossy());
     let (resolution, yaw) = (f64::from(size) * unit, world.frame.yaw);

@@ -52,7 +52,10 @@ impl Watcher for () {
     fn step(&mut self, _: u32, _: usize, _: &Sensed, _: &[i32], _: Decision) {}
 }
 
-impl Watcher for &mut (dyn FnMut(u32, usize, &Sensed, &[i32], Decision) + '_) {
+/// A function that takes what [`Watcher::step`] does.
+pub type Watch<'a> = dyn FnMut(u32, usize, &Sensed, &[i32], Decision) + 'a;
+
+impl Watcher for &mut Watch<'_> {
     fn step(&mut self, step: u32, robot: usize, sensed: &Sensed, inputs: &[i32], decision: Decision) {
         self(step, robot, sensed, inputs, decision);
     }

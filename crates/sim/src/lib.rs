@@ -22,7 +22,7 @@ mod starts;
 mod task;
 mod world;
 
-pub use controller::{Controller, Decision, Sensed, Watcher};
+pub use controller::{Controller, Decision, Sensed, Watch, Watcher};
 pub use episode::{Episode, MAX_STEPS};
 pub use fearless_simd::Level;
 pub use frontier::Frontier;

@@ -52,7 +52,7 @@ fn primitives() -> Primitives {
 
 fn random_program(seed: u64) -> Program {
     let mut rng = rng(seed);
-    let method = if seed % 3 == 0 { Method::Full } else { Method::Grow };
+    let method = if seed.is_multiple_of(3) { Method::Full } else { Method::Grow };
     let depth = rng.random_range(1..=if method == Method::Full { 4 } else { 7 });
     primitives().tree(method, Limits { depth, size: 150 }, &mut rng)
 }

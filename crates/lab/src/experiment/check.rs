@@ -29,12 +29,23 @@ fn require(holds: bool, key: &str, cause: impl Into<String>) -> Result<(), Fault
 pub fn check(settings: &Settings) -> Result<(), Fault> {
     settings.robot.check().map_err(|(key, cause)| (format!("robot.{key}"), cause))?;
     let Settings { task, world, team, .. } = settings;
-    within("world.scale", settings.world_scale(), 1e-3, 1e3)?;
+    within("world.scale", world.scale.unwrap_or(1.0), 1e-3, 1e3)?;
+    let metres = settings.robot.radius * settings.robot.unit;
+    require(
+        metres == 0.0 || (1e-3..=100.0).contains(&metres),
+        "robot.radius",
+        "must be 0, or from a millimetre to 100 metres",
+    )?;
     within("task.steps", task.steps.unwrap_or(1) as f64, 1.0, MAX_STEPS.into())?;
-    within("task.tile", settings.tile(), 1e-3, 1e6)?;
-    within("task.sample_spacing", settings.sample_spacing(), 1e-3, 1e6)?;
-    within("task.map_radius", settings.map_radius(), 1e-3, 1e6)?;
-    within("task.sweep_radius", settings.sweep_radius(), 1e-3, 1e6)?;
+    let lengths = [
+        ("tile", task.tile),
+        ("sample_spacing", task.sample_spacing),
+        ("map_radius", task.map_radius),
+        ("sweep_radius", task.sweep_radius),
+    ];
+    for (key, length) in lengths {
+        within(&format!("task.{key}"), length.unwrap_or(1.0), 1e-3, 1e6)?;
+    }
 
     let has_world = !(world.kinds.is_empty() && world.maps.is_empty() && world.outline.is_empty());
     require(has_world, "world.kinds", "must name a kind of world, unless there is a map or an outline")?;

@@ -38,6 +38,9 @@ impl Experiment {
         let layer = request.layers()?;
         let settings = checked(&layer)?;
         let world = &settings.world;
+        if request.start.is_some() && request.maps.is_empty() && world.outline.is_empty() {
+            return Err(Error::Input("--start picks a region of a --map or an outline, and there is neither".into()));
+        }
         let mut sources: Vec<Source> = world.kinds.iter().copied().map(Source::kind).collect();
         for entry in &world.maps {
             sources.push(Source::map(entry)?);
@@ -122,6 +125,9 @@ impl Experiment {
 
     /// Settings that need no other file but the maps, which become `maps/N.plan`, and those maps' contents.
     pub(crate) fn self_contained(&self) -> Result<(Settings, Vec<(String, String)>)> {
+        if matches!(self.task, Task::Custom(_)) {
+            return Err(Error::Input("a task of your own cannot be stored in a folder or sent to a cluster".into()));
+        }
         let (mut settings, mut files) = (self.settings.clone(), Vec::new());
         settings.version = Some(env!("CARGO_PKG_VERSION").into());
         settings.search.seed_programs =

@@ -62,6 +62,9 @@ impl Request {
                 i64::try_from(seed).map_err(|_| Error::Input(format!("the seed is past the limit of {}", i64::MAX)))?;
             given.overlay(Layer::single("seed", seed.into(), "--seed"));
         }
+        if given.get("task", "kind").is_none() {
+            return Err(given.fault("", "the experiment names no task; begin it with a line such as `extends = \"explore\"`, or set `task.kind`"));
+        }
         let mut all = Layer::parse("the defaults", DEFAULTS)?;
         let model =
             given.get("robot", "model").or(all.get("robot", "model")).and_then(Value::as_str).unwrap_or(CUSTOM_ROBOT);
@@ -121,7 +124,7 @@ fn lay(below: &mut Layer, mut above: Layer, folder: &Path) {
     normalise(&mut above, folder);
     // Another robot's details do not carry over, and one way of giving worlds replaces the others.
     if above.get("robot", "model").is_some_and(|model| below.get("robot", "model").is_some_and(|old| old != model)) {
-        below.table.remove("robot");
+        forget_robot(below);
     }
     let groups: [&[&str]; 3] = [&["kinds"], &["maps"], &["outline", "obstacles", "walls"]];
     let gives = |group: &[&str]| {
@@ -133,6 +136,19 @@ fn lay(below: &mut Layer, mut above: Layer, folder: &Path) {
         }
     }
     below.overlay(above);
+}
+
+/// Removes a robot. A run folder's experiment also spells out that robot's task and world defaults, so those go too.
+fn forget_robot(layer: &mut Layer) {
+    let model = layer.get("robot", "model").and_then(Value::as_str).filter(|_| layer.table.contains_key("version"));
+    let defaults = model.and_then(|model| robot_layer(model).ok()).unwrap_or_default();
+    let is_mapping = layer.get("task", "kind").is_some_and(|kind| kind.as_str() == Some("mapping"));
+    for section in ["task", "world"] {
+        if let Some(Value::Table(keys)) = layer.table.get_mut(section) {
+            keys.retain(|key, value| defaults.get(section, key) != Some(value) || (key == "kinds" && !is_mapping));
+        }
+    }
+    layer.table.remove("robot");
 }
 
 /// Accepts what people type: one word for a list of one, a file for a map entry, and choices in any letter case.

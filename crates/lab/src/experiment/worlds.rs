@@ -8,7 +8,7 @@ use evorover_maps::{Options, read_text};
 use evorover_sim::{Course, MAX_STEPS, Plan, Pose, Starts, Task, World, generate};
 use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 /// The extension of the geometry that a run folder keeps.
@@ -20,6 +20,8 @@ pub struct Source {
     pub origin: Origin,
     /// What the user should know about a map.
     pub notes: Vec<String>,
+    /// The files that a map was read from.
+    pub files: Vec<PathBuf>,
     /// Laid out once, if every episode has the same walls.
     stage: OnceLock<Result<Arc<Stage>>>,
 }
@@ -57,7 +59,7 @@ pub struct Case {
 
 impl Source {
     pub fn new(name: String, origin: Origin, notes: Vec<String>) -> Self {
-        Self { name, origin, notes, stage: OnceLock::new() }
+        Self { name, origin, notes, files: Vec::new(), stage: OnceLock::new() }
     }
 
     pub(super) fn kind(kind: WorldKind) -> Self {
@@ -74,7 +76,7 @@ impl Source {
         }
         let map =
             evorover_maps::read(path, Options { resolution: entry.resolution, start: entry.start.map(Into::into) })?;
-        Ok(Self::new(name, Origin::Map(map.plan), map.notes))
+        Ok(Self { files: map.files, ..Self::new(name, Origin::Map(map.plan), map.notes) })
     }
 }
 

@@ -124,3 +124,11 @@ fn outlines_may_run_either_way_cross_themselves_and_overlap() {
     let bow_tie = from_outline(&[[0.0, 0.0], [4.0, 4.0], [4.0, 0.0], [0.0, 4.0]], &[], &[], None).unwrap();
     assert!((bow_tie.plan.area() - 4.0).abs() < 1e-6 && bow_tie.notes.len() == 1);
 }
+
+#[test]
+fn a_wall_right_across_an_outline_makes_two_regions() {
+    let (outline, walls) = ([[0.0, 0.0], [8.0, 0.0], [8.0, 4.0], [0.0, 4.0]], [vec![[3.0, 0.0], [3.0, 4.0]]]);
+    let [largest, other] = [None, Some(DVec2::ONE)].map(|start| from_outline(&outline, &[], &walls, start).unwrap());
+    assert!((largest.plan.area() - 20.0).abs() < 0.01 && (other.plan.area() - 12.0).abs() < 0.01);
+    assert_eq!(largest.notes.len(), 1);
+}

@@ -147,8 +147,7 @@ fn run(
     let mut controller =
         Scripted { inputs: vec![vec![0; inputs]; robots], reads: vec![true; inputs], steps: vec![0; robots], script };
     let mut log: Log = vec![vec![]; robots];
-    let watch: &mut dyn FnMut(u32, usize, &Sensed, &[i32], Decision) =
-        &mut |_, robot, sensed, inputs, _| log[robot].push((sensed.clone(), inputs.to_vec()));
+    let watch: &mut Watch = &mut |_, robot, sensed, inputs, _| log[robot].push((sensed.clone(), inputs.to_vec()));
     let episode = Episode { world, course: &course, starts, steps, seed: 1, measure_overlap: true };
     (episode.run(Level::new(), &mut controller as &mut dyn Controller, watch), log)
 }
