@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::experiment::{Case, CaseId, Experiment, Search};
 use crate::pilot::Compiled;
-use crate::search::Evolution;
+use crate::search::{Evolution, PRUNING_FACTOR};
 use crate::seeds::Purpose;
 use evorover_gp::Team;
 use evorover_sim::Outcome;
@@ -111,7 +111,9 @@ impl Threads {
         }
         let case = experiment.case(id)?;
         let size = |case: &Case| 500 + case.stage.world.walls.len() + case.stage.course.targets().len() / 2;
-        if id.purpose == Purpose::Validation && (kept().len() + 1) * size(&case) < Self::KEPT_SIZE {
+        let recurs =
+            id.purpose == Purpose::Validation && id.index < PRUNING_FACTOR * experiment.settings.search.validation;
+        if recurs && (kept().len() + 1) * size(&case) < Self::KEPT_SIZE {
             kept().insert(key, case.clone());
         }
         Ok(case)

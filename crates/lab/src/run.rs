@@ -154,8 +154,8 @@ struct Session<'a> {
 
 impl Session<'_> {
     /// Checkpoints are at least this many seconds apart, and this many times their own cost.
-    const LEAST_INTERVAL: f64 = 0.5;
-    const INTERVAL_IN_COSTS: f64 = 100.0;
+    const LEAST_INTERVAL: f64 = 1.0;
+    const INTERVAL_IN_COSTS: f64 = 200.0;
 
     fn seconds(&self) -> f64 {
         self.before + self.began.elapsed().as_secs_f64()

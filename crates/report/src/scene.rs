@@ -167,7 +167,9 @@ impl Scene {
         let shown = |poses: &[Pose]| {
             if step >= trace.outcome.steps { poses.len() } else { poses.len().min((step / trace.every) as usize + 1) }
         };
-        for (robot, poses) in trace.poses.iter().enumerate() {
+        // A crowd's trails would hide everything else.
+        let trails = if trace.poses.len() > 20 { 3 } else { usize::MAX };
+        for (robot, poses) in trace.poses.iter().enumerate().take(trails) {
             let width = if poses.len() as u32 * trace.every > 1500 { 0.7 } else { 1.6 };
             scene.add(
                 vec![poses[..shown(poses)].iter().map(|pose| pose.at).collect()],

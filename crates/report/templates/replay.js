@@ -52,7 +52,7 @@
       for (const pen of [marks, trails]) pen.clearRect(-1e7, -1e7, 2e7, 2e7);
       drawn = gained = 0;
     }
-    robots.forEach((_, robot) => {
+    (robots.length > 20 ? trace.minds : robots).forEach((_, robot) => {
       const path = [];
       for (let f = drawn; f <= frame; f++) path.push(...poseAt(robot, f).slice(0, 2));
       paint(trails, [path], colourOf(robot), trace.steps > 1500 ? 1.3 : 3);

@@ -17,6 +17,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use std::collections::HashSet;
 
+/// A cut is judged on this many times a generation's validation worlds.
+pub const PRUNING_FACTOR: usize = 3;
+
 /// A program's scores on the test worlds, which take turns by source.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tested {
@@ -192,7 +195,7 @@ fn prune(trial: &mut Trial, mut team: Team, episodes: usize) -> Result<Team> {
     let (experiment, limit) = (trial.experiment, trial.work.episodes + episodes as u64);
     let validation = experiment.settings.search.validation;
     let few = experiment.case_ids(Purpose::Validation, 0, 0, validation.div_ceil(8));
-    let all = experiment.case_ids(Purpose::Validation, 0, 0, 3 * validation);
+    let all = experiment.case_ids(Purpose::Validation, 0, 0, PRUNING_FACTOR * validation);
     let affordable = |trial: &Trial, cost: usize| trial.work.episodes + cost as u64 <= limit;
     if !affordable(trial, 4 * all.len()) {
         return Ok(team);

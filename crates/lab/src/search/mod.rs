@@ -5,6 +5,7 @@ mod finish;
 mod race;
 mod record;
 
+pub(crate) use finish::PRUNING_FACTOR;
 pub use finish::{Champion, Tested};
 pub use record::{Generation, Member};
 
