@@ -1,7 +1,6 @@
 //! Studies side by side.
 
 use super::Study;
-use crate::folder::Stored;
 use crate::stats::{self, holm, quantile, rank_test};
 use crate::table::Table;
 use serde_json::{Value, json};
