@@ -86,6 +86,8 @@ struct Budget {
     test: usize,
     /// Episodes in all.
     pruning: usize,
+    /// All of that as a share of the search, if pruning ends half way as it tends to.
+    share: f64,
 }
 
 impl Evolution<'_> {
@@ -101,17 +103,16 @@ impl Evolution<'_> {
         let shortlist = (self.findings.history.len() / 2).clamp(1, 16);
         let share =
             |part: f64, programs: usize, most: usize| ((part * spent) as usize / programs).clamp(2, most.max(2));
-        Budget {
-            validation: share(0.04, shortlist, 25 * search.validation),
-            test: share(0.025, 1 + baselines::programs(self.experiment).len(), 100),
-            pruning: ((0.05 * spent) as usize).min(500 * search.validation) * sources,
-            shortlist,
-        }
+        let entrants = 1 + baselines::programs(self.experiment).len();
+        let (validation, test) = (share(0.04, shortlist, 25 * search.validation), share(0.025, entrants, 100));
+        let pruning = ((0.05 * spent) as usize).min(500 * search.validation);
+        let share = (shortlist * validation + entrants * test + pruning / 2) as f64 / spent.max(1.0);
+        Budget { shortlist, validation, test, pruning: pruning * sources, share }
     }
 
     /// The time that finishing takes, as a share of the search's so far.
     pub fn finishing_share(&self) -> f64 {
-        if self.experiment.settings.search.validation > 0 { 0.15 } else { 0.0 }
+        if self.experiment.settings.search.validation > 0 { self.budget().share } else { 0.0 }
     }
 
     /// Seconds for the report and the last checkpoint.
