@@ -190,11 +190,13 @@ impl Session<'_> {
 
     fn search(&mut self, evolution: &mut Evolution, evaluator: &dyn Evaluator) -> Result<()> {
         let fixed = std::env::var("EVOROVER_CHECKPOINT_SECONDS").ok().and_then(|text| text.parse::<f64>().ok());
+        // However little time is left, a run that is asked to go on does one more generation.
+        let at_first = evolution.findings.history.len();
         let (mut due, mut pace) = (self.seconds() + fixed.unwrap_or(Self::LEAST_INTERVAL), 0.0);
         loop {
             let (done, now) = (evolution.findings.history.len(), self.seconds());
             let ends_at = (now + pace / 2.0) * (1.0 + evolution.finishing_share()) + evolution.finishing_overhead();
-            let out_of_time = done > 0 && self.checkpoint.time_limit.is_some_and(|limit| ends_at > limit);
+            let out_of_time = done > at_first && self.checkpoint.time_limit.is_some_and(|limit| ends_at > limit);
             if out_of_time
                 || evolution.findings.solved_at.is_some()
                 || self.checkpoint.generation_limit.is_some_and(|limit| done >= limit)
