@@ -66,7 +66,7 @@ impl Observer for Reporter<'_> {
 }
 
 impl Workshop<'_> {
-    fn thread_count(&self) -> Result<usize> {
+    pub(crate) fn thread_count(&self) -> Result<usize> {
         match self.threads {
             None => Ok(std::thread::available_parallelism().map_or(1, usize::from)),
             Some(count @ 1..=MAX_THREADS) => Ok(count),

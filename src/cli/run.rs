@@ -90,7 +90,8 @@ pub fn fresh_folder(name: &str) -> PathBuf {
 impl Run {
     pub fn execute(self, context: &Context) -> Result<String> {
         let (began, experiment) = (Instant::now(), self.changes.load(&self.experiment)?);
-        context.workshop().install(|_| Ok(()))?;
+        // A bad --threads must be refused before a folder is made.
+        context.workshop().thread_count()?;
         context.stop_on_signal();
         let out = self.out.unwrap_or_else(|| fresh_folder(&self.experiment));
         if self.seeds.is_none() && self.vary.is_empty() {

@@ -100,3 +100,15 @@ pub fn load_program(name: &str, experiment: &Experiment) -> Result<NamedProgram>
         .filter(|_| count == 1)
         .ok_or_else(|| Error::Input(format!("{name} holds {count} programs, and this needs one")))
 }
+
+impl Experiment {
+    /// Programs that we printed ourselves.
+    pub(crate) fn parse_stored(&self, texts: &[String]) -> Result<Vec<Team>> {
+        texts
+            .iter()
+            .map(|text| {
+                parse(text, &self.vocabulary).map_err(|error| Error::Input(format!("a stored program: {error}")))
+            })
+            .collect()
+    }
+}

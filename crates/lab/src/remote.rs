@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::evaluator::{Evaluator, Measures, Threads};
 use crate::experiment::{CaseId, Experiment, Origin, Source};
 use crate::search::{Evolution, Findings};
-use evorover_gp::{Team, parse, print};
+use evorover_gp::{Team, print};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, Mutex};
@@ -185,17 +185,5 @@ impl Evaluator for BySeed<'_> {
             self.0.send(experiment, vec![(texts(&evolution.population, experiment), work)])?.remove(0);
         (evolution.population, evolution.findings) = (experiment.parse_stored(&population)?, findings);
         Ok(())
-    }
-}
-
-impl Experiment {
-    /// Programs that we printed ourselves.
-    pub(crate) fn parse_stored(&self, texts: &[String]) -> Result<Vec<Team>> {
-        texts
-            .iter()
-            .map(|text| {
-                parse(text, &self.vocabulary).map_err(|error| Error::Input(format!("a stored program: {error}")))
-            })
-            .collect()
     }
 }
