@@ -89,6 +89,8 @@ pub struct Code {
     pub places: Vec<Place>,
     /// What those slots start at.
     pub initial: Vec<Value>,
+    /// Whether any instruction reads each slot.
+    pub is_read: Vec<bool>,
 }
 
 impl Code {

@@ -35,8 +35,10 @@ pub fn compile(program: &Program, vocabulary: &Vocabulary) -> Code {
         inputs: vocabulary.inputs().len(),
         places: Vec::with_capacity(8),
         initial: Vec::with_capacity(8),
+        is_read: Vec::with_capacity(vocabulary.inputs().len() + 8),
     };
     let mut compiler = Compiler { program, vocabulary, effects_before, index: HashMap::new(), code };
+    compiler.code.is_read.resize(compiler.code.inputs, false);
     compiler.emit(0, Instruction::End);
     compiler.slot(Place::Terminal(Op::Last));
     compiler.code.entry = compiler.effects(0, 0, END);
@@ -83,8 +85,15 @@ impl Compiler<'_> {
         let slot = if places.len() < SEARCHED_PLACES { new } else { *self.index.entry(place).or_insert(new) };
         if slot == new {
             self.code.places.push(place);
+            self.code.is_read.push(false);
             self.code.initial.push(self.constant(place).unwrap_or(0));
         }
+        slot
+    }
+
+    fn read(&mut self, place: Place) -> Slot {
+        let slot = self.slot(place);
+        self.code.is_read[usize::from(slot)] = true;
         slot
     }
 
@@ -137,7 +146,7 @@ impl Compiler<'_> {
         if into == from {
             return next;
         }
-        let (into, from) = (self.slot(into), self.slot(from));
+        let (into, from) = (self.slot(into), self.read(from));
         self.emit(at, Instruction::Copy { into, from, next })
     }
 
@@ -214,7 +223,7 @@ impl Compiler<'_> {
         let free_b = free + u16::from(rests_a.is_none());
         let (place_a, place_b) =
             (rests_a.unwrap_or(Place::Temporary(free)), rests_b.unwrap_or(Place::Temporary(free_b)));
-        let instruction = make(self.slot(place_a), self.slot(place_b));
+        let instruction = make(self.read(place_a), self.read(place_b));
         let last = self.emit(at, instruction);
         let second =
             if rests_b.is_some() { self.effects(b, free_b, last) } else { self.value(b, place_b, free_b, last) };

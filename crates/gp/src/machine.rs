@@ -79,7 +79,7 @@ impl<'a> Machine<'a> {
     /// A step that shows `watch` each instruction that it runs.
     #[inline(always)]
     pub fn step_watched(&mut self, mut watch: impl FnMut(Label)) -> Step {
-        let values = self.values.as_mut_slice();
+        let (instructions, values) = (self.instructions, self.values.as_mut_slice());
         if self.ticks {
             for &timer in &self.timers {
                 values[timer] = values[timer].saturating_add(ONE);
@@ -97,7 +97,7 @@ impl<'a> Machine<'a> {
         let mut at = if new_pass { self.entry } else { self.resume };
         loop {
             watch(at);
-            let instruction = &self.instructions[at as usize];
+            let instruction = &instructions[at as usize];
             if let &Instruction::Branch { a, b, to: [then, otherwise] } = instruction {
                 at = std::hint::select_unpredictable(values[usize::from(a)] <= values[usize::from(b)], then, otherwise);
                 continue;

@@ -20,13 +20,10 @@ impl Compiled {
         let codes: Vec<Code> = team.iter().map(|tree| compile(tree, &experiment.vocabulary)).collect();
         let (mut reads, mut forgetful) = (vec![false; experiment.robot.inputs.len()], true);
         for code in &codes {
-            for slot in code.instructions.iter().flat_map(|instruction| instruction.reads()) {
-                match code.place(slot) {
-                    Place::Terminal(Op::Input(i)) => reads[usize::from(i)] = true,
-                    Place::Terminal(Op::Register(_) | Op::Timer(_) | Op::Last | Op::Random) => forgetful = false,
-                    _ => {}
-                }
-            }
+            reads.iter_mut().zip(&code.is_read).for_each(|(any, this)| *any |= this);
+            let remembers =
+                |place| matches!(place, Place::Terminal(Op::Register(_) | Op::Timer(_) | Op::Last | Op::Random));
+            forgetful &= !code.own_slots().any(|(slot, place)| code.is_read[usize::from(slot)] && remembers(place));
         }
         Self { codes, reads, forgetful }
     }

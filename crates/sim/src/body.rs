@@ -7,14 +7,15 @@ use crate::robot::{Contact, Motion, Slide};
 use crate::world::{Compass, Pose, World};
 use fearless_simd::Simd;
 use glam::Vec2;
+use std::sync::LazyLock;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Body {
     pub at: Vec2,
     pub facing: Vec2,
     /// The heading in compass points if the episode uses them, else `heading` in degrees.
     pub point: usize,
-    heading: f32,
+    pub heading: f32,
     /// The heading that the robot's own commands add up to.
     odometry: f32,
     pub bumped: bool,
@@ -34,6 +35,15 @@ pub struct Surroundings<'a> {
 
 fn wrapped(degrees: f32) -> f32 {
     if (0.0..360.0).contains(&degrees) { degrees } else { degrees.rem_euclid(360.0) % 360.0 }
+}
+
+/// The unit vector at a heading from 0 to 360: a whole degree from a table, turned on by a short series.
+#[inline(always)]
+fn facing(degrees: f32) -> Vec2 {
+    static WHOLE: LazyLock<[Vec2; 360]> = LazyLock::new(|| std::array::from_fn(|i| direction(i as f64)));
+    let whole = (degrees as u32).min(359);
+    let rest = (degrees - whole as f32).to_radians();
+    WHOLE[whole as usize].rotate(Vec2::new(1.0 - 0.5 * rest * rest, rest - rest * rest * rest * (1.0 / 6.0)))
 }
 
 impl Body {
@@ -74,20 +84,20 @@ impl Surroundings<'_> {
         body.bumped = motion.moves & (delta == body.refused);
         if motion.moves & !body.bumped {
             let from = body.at;
-            match self.obstruction(simd, robot, from, delta) {
-                None => (body.at, body.refused) = (from + delta, Vec2::ZERO),
-                Some(away) => {
-                    (body.bumped, body.halted) = (true, self.world.robot.model.contact == Contact::Halt);
-                    if body.halted {
-                        return;
-                    } else if self.world.robot.model.contact == Contact::Slide {
-                        body.at = simd.vectorize(
-                            #[inline(always)]
-                            || self.slide(simd, robot, from, delta, away),
-                        );
-                    }
-                    body.refused = if body.at == from && self.crowd.is_none() { delta } else { Vec2::ZERO };
+            if self.is_blocked(simd, robot, from, delta) {
+                let contact = self.world.robot.model.contact;
+                (body.bumped, body.halted) = (true, contact == Contact::Halt);
+                if body.halted {
+                    return;
+                } else if contact == Contact::Slide {
+                    body.at = simd.vectorize(
+                        #[inline(always)]
+                        || self.slide(simd, robot, from, delta),
+                    );
                 }
+                body.refused = if body.at == from && self.crowd.is_none() { delta } else { Vec2::ZERO };
+            } else {
+                (body.at, body.refused) = (from + delta, Vec2::ZERO);
             }
             if let Some(crowd) = &mut self.crowd {
                 crowd.shift(robot, from, body.at);
@@ -99,27 +109,29 @@ impl Surroundings<'_> {
             body.facing = compass.facing[body.point];
         } else if turn != 0.0 {
             (body.heading, body.odometry) = (wrapped(body.heading + turn), wrapped(body.odometry + motion.turn));
-            body.facing = direction(body.heading.into());
+            body.facing = facing(body.heading);
         }
     }
 
     #[inline(always)]
-    fn obstruction<S: Simd>(&self, simd: S, robot: usize, from: Vec2, delta: Vec2) -> Option<Vec2> {
-        match (self.world.clearance.obstruction(simd, from, delta), &self.crowd) {
-            (None, Some(crowd)) => crowd.obstruction(robot, from, delta),
-            (wall, _) => wall,
-        }
+    fn is_blocked<S: Simd>(&self, simd: S, robot: usize, from: Vec2, delta: Vec2) -> bool {
+        self.world.clearance.is_blocked(simd, from, delta)
+            || matches!(&self.crowd, Some(crowd) if crowd.obstruction(robot, from, delta).is_some())
     }
 
-    /// Where a blocked move ends up. `away` points from what blocked it to the robot.
+    /// Where a blocked move ends up.
     #[inline(always)]
-    fn slide<S: Simd>(&self, simd: S, robot: usize, mut at: Vec2, delta: Vec2, away: Vec2) -> Vec2 {
+    fn slide<S: Simd>(&self, simd: S, robot: usize, mut at: Vec2, delta: Vec2) -> Vec2 {
         let parts = match self.world.robot.model.slide {
             Slide::ByAxes => [Vec2::new(delta.x, 0.0), Vec2::new(0.0, delta.y)],
-            Slide::AlongWall => [delta.reject_from_normalized(away.normalize_or_zero()), Vec2::ZERO],
+            Slide::AlongWall => {
+                let wall = self.world.clearance.way_from_blocker(simd, at, delta);
+                let away = wall.or_else(|| self.crowd.as_ref()?.obstruction(robot, at, delta)).unwrap_or_default();
+                [delta.reject_from_normalized(away.normalize_or_zero()), Vec2::ZERO]
+            }
         };
         for part in parts {
-            if part != Vec2::ZERO && self.obstruction(simd, robot, at, part).is_none() {
+            if part != Vec2::ZERO && !self.is_blocked(simd, robot, at, part) {
                 at += part;
             }
         }

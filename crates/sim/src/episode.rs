@@ -2,12 +2,13 @@
 
 use crate::body::{Body, Surroundings};
 use crate::controller::{Controller, Sensed, Watcher};
-use crate::evidence::{Evidence, Marks};
+use crate::evidence::Evidence;
 use crate::index::Crowd;
 use crate::inputs::Wiring;
 use crate::lanes::LANES;
 use crate::noise::{Draw, Noise};
 use crate::outcome::{Ground, Outcome};
+use crate::row::Row;
 use crate::sense::{Eyes, Scan};
 use crate::task::{Course, Progress};
 use crate::world::{Pose, World};
@@ -16,8 +17,9 @@ use glam::Vec2;
 
 /// The longest episode.
 pub const MAX_STEPS: u32 = 10_000_000;
-/// Keeps the noise of moving apart from that of each bank of sensors.
-const MOTION: usize = 0xffff;
+/// What noise is drawn for.
+const SENSING: usize = 0;
+const MOTION: usize = 1;
 
 #[derive(Clone, Copy)]
 pub struct Episode<'a> {
@@ -33,28 +35,36 @@ pub struct Episode<'a> {
 impl Episode<'_> {
     /// The outcome is the same at every `level`, watched or not.
     pub fn run<C: Controller + ?Sized, W: Watcher>(&self, level: Level, controller: &mut C, watcher: W) -> Outcome {
-        // A known count of sensors unrolls every loop over them. It is given for the robots whose steps are cheapest.
-        match self.world.robot.model.sensors.len() {
-            5 if !W::WATCHES => dispatch!(level, simd => self.run_with::<_, _, _, 5>(simd, controller, watcher)),
-            12 if !W::WATCHES => dispatch!(level, simd => self.run_with::<_, _, _, 12>(simd, controller, watcher)),
-            _ => dispatch!(level, simd => self.run_with::<_, _, _, 0>(simd, controller, watcher)),
+        let around = self.surroundings();
+        // The papers' robots have the cheapest steps, and gain most from loops of a known length.
+        match (self.world.robot.model.sensors.len(), self.starts.len(), around.compass.is_some()) {
+            (5, 3, true) if !W::WATCHES => {
+                dispatch!(level, simd => self.run_with::<_, _, _, 5, 3>(simd, around, controller, watcher))
+            }
+            (12, 1, true) if !W::WATCHES => {
+                dispatch!(level, simd => self.run_with::<_, _, _, 12, 1>(simd, around, controller, watcher))
+            }
+            _ => dispatch!(level, simd => self.run_with::<_, _, _, 0, 0>(simd, around, controller, watcher)),
         }
     }
 
-    /// `N` is the count of sensors, or 0 for any.
+    /// `N` and `R` are the counts of sensors and robots of a team on the compass, or both 0 for any team.
     #[inline(always)]
-    fn run_with<S: Simd, C: Controller + ?Sized, W: Watcher, const N: usize>(
+    fn run_with<S: Simd, C: Controller + ?Sized, W: Watcher, const N: usize, const R: usize>(
         &self,
         simd: S,
+        mut around: Surroundings,
         controller: &mut C,
         mut watcher: W,
     ) -> Outcome {
-        let (world, robots) = (self.world, self.starts.len());
-        let (robot, sensors) = (&*world.robot, if N > 0 { N } else { world.robot.model.sensors.len() });
-        let banks = &robot.banks[..sensors.div_ceil(LANES)];
-        let mut around = self.surroundings();
-        let on_compass = around.compass.is_some();
-        let mut bodies: Vec<Body> = self.starts.iter().copied().map(Body::new).collect();
+        let (world, robot) = (self.world, &*self.world.robot);
+        let (sensors, robots) = if N > 0 { (N, R) } else { (robot.model.sensors.len(), self.starts.len()) };
+        // This lets the compiler drop what a fixed shape never runs.
+        assert!(N == 0 || (around.compass.is_some() && around.crowd.is_none()));
+        let (on_compass, chunks) = (around.compass.is_some(), (robots * sensors).div_ceil(LANES));
+        let mut bodies = Row::<_, N>::new(Body::default(), robots);
+        let bodies = &mut bodies[..robots];
+        bodies.iter_mut().zip(self.starts).for_each(|(body, &start)| *body = Body::new(start));
         let mut progress = Progress::new(self.course, world);
         let mut wiring = Wiring::new(robot, robots, |input| W::WATCHES || controller.reads()[input]);
         let reads_evidence =
@@ -64,11 +74,13 @@ impl Episode<'_> {
         }
         let senses_at_all = wiring.sensors.contains(&true);
         let senses_always = W::WATCHES || progress.mapper.is_some() || wiring.evidence.is_some() || robot.model.lag > 0;
-        let mut eyes = Eyes::new(world, around.compass, robots, &wiring.sensors);
-        let mut evidence =
-            wiring.evidence.clone().map(|inputs| (Evidence::new(world.extent, robot.model.evidence_cells), inputs));
-        let mut marks = vec![Marks::default(); if evidence.is_some() { robots * banks.len() } else { 0 }];
-        let mut seen: Vec<Sensed> = self.starts.iter().filter(|_| W::WATCHES).map(|&pose| Sensed::new(pose)).collect();
+        let mut eyes = Eyes::<N>::new(world, around.compass, robots, &wiring.sensors);
+        let mut evidence = wiring
+            .evidence
+            .map(move |at| (Evidence::<N>::new(world.extent, robot.model.evidence_cells, robots * sensors), at));
+        let mut readings = Row::<_, N>::new([0; LANES], chunks);
+        let mut seen: Vec<Sensed> =
+            self.starts.iter().filter(|_| W::WATCHES).map(move |&pose| Sensed::new(pose, sensors)).collect();
         let mut ground = (self.measure_overlap && robots > 1).then(|| Ground::new(world));
         let points_repeat = progress.mapper.is_none() || robot.model.position_noise == 0.0;
         let may_settle = robots == 1 && robot.noise_free && points_repeat && !reads_evidence;
@@ -76,32 +88,23 @@ impl Episode<'_> {
         let (mut step, mut robot_steps, mut collisions, mut running) = (0, 0, 0, robots);
 
         'episode: while step < self.steps && running > 0 && !progress.is_done() {
-            let looks = |controller: &C, r: usize| {
-                !bodies[r].halted && (senses_always || (senses_at_all && !controller.is_holding(r)))
-            };
-            if senses_at_all {
-                eyes.look::<S, N>(simd, &bodies, around.crowd.as_ref(), |r| looks(controller, r));
-            }
-            for (r, body) in bodies.iter().enumerate() {
-                if !looks(controller, r) {
-                    continue;
-                }
-                let inputs = controller.inputs(r);
-                for (b, bank) in banks.iter().enumerate() {
-                    let scan = eyes.scan(simd, r * banks.len() + b, bank, Draw::new(self.seed, step, r, b));
-                    // Spare lanes spill into later inputs, which are all written after this.
-                    match inputs[b * LANES..].first_chunk_mut() {
-                        Some(lanes) => scan.readings.store_array(lanes),
-                        None => {
-                            inputs[b * LANES..][..bank.count].copy_from_slice(&scan.readings.to_array()[..bank.count])
-                        }
+            let looks = |r: usize| !bodies[r].halted && (senses_always || !controller.is_holding(r));
+            if senses_always || (senses_at_all && (0..robots).any(looks)) {
+                eyes.look(simd, bodies, sensors, around.crowd.as_ref(), looks);
+                for (chunk, readings) in readings[..chunks].iter_mut().enumerate() {
+                    let scan = eyes.scan(
+                        simd,
+                        chunk,
+                        &robot.banks[chunk % sensors],
+                        Draw::new(self.seed, step, chunk, SENSING),
+                    );
+                    *readings = scan.readings.to_array();
+                    if let Some((evidence, _)) = &mut evidence {
+                        evidence.mark(simd, &scan);
                     }
-                    progress.record::<S, N>(simd, &scan, body.at, step, r);
-                    if let Some((evidence, _)) = &evidence {
-                        marks[r * banks.len() + b] = evidence.marks(simd, &scan);
-                    }
+                    progress.record(simd, &scan, step);
                     if W::WATCHES {
-                        seen[r].note(b, body.pose(on_compass), &scan);
+                        note(&mut seen, sensors, &scan);
                     }
                 }
             }
@@ -110,12 +113,13 @@ impl Episode<'_> {
                     continue;
                 }
                 let inputs = controller.inputs(r);
+                inputs[..sensors].copy_from_slice(&readings.as_flattened()[r * sensors..][..sensors]);
                 wiring.complete(inputs, sensors, step, r, body, on_compass);
                 if let Some((evidence, at)) = &mut evidence {
-                    evidence
-                        .count_and_read(&marks[r * banks.len()..][..banks.len()], &mut inputs[at.start..][..sensors]);
+                    evidence.count_and_read(r * sensors, &mut inputs[*at..][..sensors]);
                 }
                 if W::WATCHES {
+                    seen[r].pose = body.pose(on_compass);
                     controller.reveal(r, &seen[r]);
                 }
                 let decision = controller.decide(r);
@@ -136,7 +140,10 @@ impl Episode<'_> {
                         Draw::new(self.seed, step, r, MOTION)
                     });
                     collisions += u64::from(body.bumped);
-                    running -= usize::from(body.halted);
+                    if body.halted {
+                        running -= 1;
+                        eyes.shut(r * sensors..(r + 1) * sensors);
+                    }
                     progress.visit(from, body.at, step, r);
                 }
                 robot_steps += 1;
@@ -147,7 +154,7 @@ impl Episode<'_> {
             step += 1;
         }
         Outcome {
-            gains: progress.finish::<S, N>(simd),
+            gains: progress.finish(simd),
             targets: self.course.targets().len(),
             steps: step,
             robot_steps,
@@ -171,21 +178,19 @@ impl Episode<'_> {
 }
 
 impl Sensed {
-    fn new(pose: Pose) -> Self {
-        Self { pose, readings: Vec::new(), points: Vec::new(), valid: Vec::new() }
+    fn new(pose: Pose, sensors: usize) -> Self {
+        Self { pose, readings: vec![0; sensors], points: vec![Vec2::ZERO; sensors], valid: vec![false; sensors] }
     }
+}
 
-    #[inline(always)]
-    fn note<S: Simd>(&mut self, bank: usize, pose: Pose, scan: &Scan<S>) {
-        if bank == 0 {
-            self.pose = pose;
-            self.readings.clear();
-            self.points.clear();
-            self.valid.clear();
-        }
-        let (x, y, valid) = (scan.x.to_array(), scan.y.to_array(), scan.valid.to_bitmask());
-        self.readings.extend(&scan.readings.to_array()[..scan.count]);
-        self.points.extend((0..scan.count).map(|lane| Vec2::new(x[lane], y[lane])));
-        self.valid.extend((0..scan.count).map(|lane| valid >> lane & 1 != 0));
+/// Deals a scan out to the robots that it came from.
+#[inline(always)]
+fn note<S: Simd>(seen: &mut [Sensed], sensors: usize, scan: &Scan<S>) {
+    let (readings, x, y, valid) =
+        (scan.readings.to_array(), scan.x.to_array(), scan.y.to_array(), scan.valid.to_bitmask());
+    for (lane, place) in (scan.first..seen.len() * sensors).take(LANES).enumerate() {
+        let (sensed, i) = (&mut seen[place / sensors], place % sensors);
+        (sensed.readings[i], sensed.points[i], sensed.valid[i]) =
+            (readings[lane], Vec2::new(x[lane], y[lane]), valid >> lane & 1 != 0);
     }
 }

@@ -17,10 +17,16 @@ pub fn nearest_to_origin(a: Vec2, b: Vec2) -> Vec2 {
     a + along * (-a.dot(along) / along.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0)
 }
 
+/// The unit vector at an angle in radians.
+pub fn unit_at(radians: f64) -> DVec2 {
+    let (sin, cos) = libm::sincos(radians);
+    DVec2::new(cos, sin)
+}
+
 /// The unit vector at an angle in degrees, exact along the axes.
 pub fn direction(degrees: f64) -> Vec2 {
     let exact = |v: f64| if v.abs() < 1e-12 { 0.0 } else { v as f32 };
-    let unit = DVec2::from_angle(degrees.rem_euclid(360.0).to_radians());
+    let unit = unit_at(degrees.rem_euclid(360.0).to_radians());
     Vec2::new(exact(unit.x), exact(unit.y))
 }
 
@@ -32,15 +38,20 @@ pub struct Lattice {
     pub per_unit: f32,
     pub cols: usize,
     pub rows: usize,
+    /// The last column and row.
+    pub last: Vec2,
 }
 
 impl Lattice {
     /// Cells of `size`, or as much larger as keeps them to about `most`.
     pub fn new(low: Vec2, high: Vec2, size: f32, most: usize) -> Self {
         let extent = high - low;
-        let size = size.max((extent.x * extent.y / most as f32).sqrt()).max(extent.element_sum() / most as f32);
-        let count = |length: f32| (length / size) as usize + 1;
-        Self { origin: low, size, per_unit: 1.0 / size, cols: count(extent.x), rows: count(extent.y) }
+        let size = size
+            .max(extent.max_element() / 1e7)
+            .max((extent.x * extent.y / most as f32).sqrt())
+            .max(extent.element_sum() / most as f32);
+        let last = (extent / size).floor();
+        Self { origin: low, size, per_unit: 1.0 / size, cols: last.x as usize + 1, rows: last.y as usize + 1, last }
     }
 
     #[inline(always)]
@@ -51,8 +62,11 @@ impl Lattice {
     /// The column and row nearest to `p`.
     #[inline(always)]
     pub fn locate(&self, p: Vec2) -> (usize, usize) {
-        let at = (p - self.origin) * self.per_unit;
-        ((at.x as u32 as usize).min(self.cols - 1), (at.y as u32 as usize).min(self.rows - 1))
+        /// Added to a number, this leaves its whole part in the bits above the lowest 28. That is far quicker than `as`.
+        const SHIFT: f64 = (1u64 << (52 - 28)) as f64;
+        let at = ((p - self.origin) * self.per_unit).max(Vec2::ZERO).min(self.last).as_dvec2() + SHIFT;
+        let whole = |shifted: f64| ((shifted.to_bits() - SHIFT.to_bits()) >> 28) as usize;
+        (whole(at.x), whole(at.y))
     }
 
     #[inline(always)]
@@ -114,6 +128,10 @@ impl<T: Copy + Default> Buckets<T> {
             items[starts[bucket as usize] as usize] = item;
         }
         Self { starts, items }
+    }
+
+    pub fn get(&self, bucket: usize) -> &[T] {
+        &self.items[self.starts[bucket] as usize..self.starts[bucket + 1] as usize]
     }
 
     pub fn get_mut(&mut self, bucket: usize) -> &mut [T] {

@@ -2,14 +2,15 @@
 
 use crate::body::Body;
 use crate::robot::{InputKind, Robot};
-use std::ops::Range;
 
 /// Which sensors must be cast and which inputs written, for one controller.
 pub struct Wiring<'a> {
     pub sensors: Vec<bool>,
+    /// Whether `SS` is read, and the other minima that are.
+    least: bool,
     minima: Vec<(usize, &'a [usize])>,
-    /// Where the evidence inputs lie, if any is read.
-    pub evidence: Option<Range<usize>>,
+    /// Where the evidence inputs start, if any is read.
+    pub evidence: Option<usize>,
     /// Where `BUMP`, `HEADING` and `ID` start, if any is read.
     own: Option<usize>,
     lag: usize,
@@ -21,17 +22,29 @@ impl<'a> Wiring<'a> {
     pub fn new(robot: &'a Robot, robots: usize, reads: impl Fn(usize) -> bool) -> Self {
         let (count, lag) = (robot.model.sensors.len(), robot.model.lag);
         let late = vec![0; robots * lag * count];
-        let mut wiring = Self { sensors: vec![false; count], minima: Vec::new(), evidence: None, own: None, lag, late };
+        let mut wiring = Self {
+            sensors: vec![false; count],
+            least: false,
+            minima: Vec::new(),
+            evidence: None,
+            own: None,
+            lag,
+            late,
+        };
         for (i, kind) in robot.inputs.iter().enumerate().filter(|&(i, _)| reads(i)) {
             match kind {
                 &InputKind::Range { sensor } => wiring.sensors[sensor] = true,
                 InputKind::Minimum { sensors, .. } => {
                     sensors.iter().for_each(|&sensor| wiring.sensors[sensor] = true);
-                    wiring.minima.push((i, sensors));
+                    if i == count {
+                        wiring.least = true;
+                    } else {
+                        wiring.minima.push((i, sensors));
+                    }
                 }
                 &InputKind::Evidence { sensor } => {
                     wiring.sensors.fill(true);
-                    wiring.evidence = Some(i - sensor..i - sensor + count);
+                    wiring.evidence = Some(i - sensor);
                 }
                 InputKind::Bump | InputKind::Heading | InputKind::Index => wiring.own = Some(robot.inputs.len() - 3),
             }
@@ -53,11 +66,11 @@ impl<'a> Wiring<'a> {
         if self.lag > 0 {
             self.delay(inputs, step, robot);
         }
+        if self.least {
+            inputs[count] = inputs[..count].iter().fold(i32::MAX, |least, &range| least.min(range));
+        }
         for &(input, sensors) in &self.minima {
-            inputs[input] = match input == count {
-                true => inputs[..count].iter().fold(i32::MAX, |least, &range| least.min(range)),
-                false => sensors.iter().fold(i32::MAX, |least, &sensor| least.min(inputs[sensor])),
-            };
+            inputs[input] = sensors.iter().fold(i32::MAX, |least, &sensor| least.min(inputs[sensor]));
         }
         if let Some(at) = self.own {
             inputs[at..at + 3].copy_from_slice(&[

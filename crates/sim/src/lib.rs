@@ -5,6 +5,7 @@ mod body;
 mod controller;
 mod episode;
 mod evidence;
+
 mod floor;
 mod frontier;
 pub mod generate;
@@ -17,6 +18,7 @@ mod occupancy;
 mod outcome;
 mod plan;
 mod robot;
+mod row;
 mod sense;
 mod starts;
 mod task;

@@ -1,5 +1,6 @@
 //! Floor plans: walls, before any robot is chosen.
 
+use crate::geometry::unit_at;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
@@ -31,11 +32,11 @@ pub struct Frame {
 
 impl Frame {
     pub fn to_user(self, local: DVec2) -> DVec2 {
-        self.origin + DVec2::from_angle(self.yaw).rotate(local)
+        self.origin + unit_at(self.yaw).rotate(local)
     }
 
     pub fn to_local(self, user: DVec2) -> DVec2 {
-        DVec2::from_angle(-self.yaw).rotate(user - self.origin)
+        unit_at(-self.yaw).rotate(user - self.origin)
     }
 }
 

@@ -2,12 +2,12 @@
 
 use crate::floor::{Floor, is_inside};
 use crate::geometry::{Segment, direction};
-use crate::index::{Aim, Clearance, CompassIndex, POINTS, RayGrid};
+use crate::index::{Aim, Clearance, CompassIndex, POINTS, RayGrid, Vistas};
 use crate::plan::{Frame, Plan};
-use crate::robot::Robot;
+use crate::robot::{Robot, Sheaf};
 use fearless_simd::{Level, dispatch};
 use glam::{DVec2, Vec2};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Why an episode cannot be set up. The message names the fix.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,6 +26,8 @@ pub(crate) struct Compass {
     /// For each heading, each bank's directions.
     pub aims: Vec<Aim>,
     pub facing: [Vec2; POINTS],
+    /// For each turn on the spot after which the sensors lie along the same rays: the sensor that had each one's ray.
+    pub shuffles: [Option<[u8; POINTS]>; POINTS],
 }
 
 /// Its coordinates are in the robot's unit, and run from 0 to `extent`.
@@ -36,7 +38,8 @@ pub struct World {
     pub frame: Frame,
     pub home: Option<Pose>,
     pub(crate) either_side: bool,
-    pub(crate) rays: RayGrid,
+    rays: RayGrid,
+    vistas: OnceLock<Vistas>,
     pub(crate) compass: Option<Compass>,
     pub(crate) clearance: Clearance,
     pub floor: Floor,
@@ -85,6 +88,7 @@ impl World {
         Ok(Self {
             compass: robot.on_compass.then(|| Compass::new(&walls, extent, tolerance, &robot)).flatten(),
             rays: RayGrid::new(&walls, extent, tolerance),
+            vistas: OnceLock::new(),
             clearance: Clearance::new(&walls, extent, keep_off, robot.stride),
             home: plan.home.map(|(at, heading)| Pose { at: local(at), heading: heading as f32 }),
             either_side: plan.either_side,
@@ -94,6 +98,16 @@ impl World {
             frame,
             floor,
             tolerance,
+        })
+    }
+
+    /// Made on first use, since episodes on the compass need none.
+    #[inline(always)]
+    pub(crate) fn vistas(&self) -> &Vistas {
+        self.vistas.get_or_init(|| {
+            let most = |measure: fn(&Sheaf) -> f32| self.robot.sheaves.iter().map(measure).fold(0.0, f32::max);
+            let sight = [most(|sheaf| sheaf.reach), self.robot.sensor_offset, most(|sheaf| sheaf.half_angle)];
+            Vistas::new(&self.walls, self.extent, self.tolerance, sight)
         })
     }
 
@@ -112,8 +126,8 @@ impl World {
     pub(crate) fn can_travel(&self, from: Vec2, to: Vec2) -> bool {
         let legs = (from.distance(to) / self.clearance.stride).ceil().max(1.0);
         let delta = (to - from) / legs;
-        let blocked = |leg: u32| dispatch!(Level::new(), simd => self.clearance.obstruction(simd, from + delta * leg as f32, delta));
-        (0..legs as u32).all(|leg| blocked(leg).is_none())
+        let blocked = |leg: u32| dispatch!(Level::new(), simd => self.clearance.is_blocked(simd, from + delta * leg as f32, delta));
+        !(0..legs as u32).any(blocked)
     }
 
     pub(crate) fn fits(&self, at: Vec2) -> bool {
@@ -153,8 +167,22 @@ impl Compass {
         let points: Vec<usize> =
             robot.model.sensors.iter().map(|s| (s.angle.rem_euclid(360.0) / 15.0) as usize).collect();
         let banks = (0..POINTS).flat_map(|heading| points.chunks(crate::lanes::LANES).map(move |bank| (heading, bank)));
-        let aims = banks
-            .map(|(heading, bank)| index.aim(std::array::from_fn(|i| (heading + bank.get(i).unwrap_or(&0)) % POINTS)));
-        Some(Self { aims: aims.collect(), index, facing: std::array::from_fn(|point| direction(15.0 * point as f64)) })
+        let aims = banks.map(|(heading, bank)| {
+            index.aim(std::array::from_fn(|i| (heading + bank.get(i).unwrap_or(&bank[0])) % POINTS))
+        });
+        let shuffle = |turn: usize| {
+            let mut shuffle = [0; POINTS];
+            for (i, point) in points.iter().enumerate() {
+                *shuffle.get_mut(i)? =
+                    points.iter().position(|&other| other % POINTS == (point + turn) % POINTS)? as u8;
+            }
+            Some(shuffle)
+        };
+        Some(Self {
+            shuffles: std::array::from_fn(shuffle),
+            aims: aims.collect(),
+            index,
+            facing: std::array::from_fn(|point| direction(15.0 * point as f64)),
+        })
     }
 }

@@ -161,7 +161,8 @@ impl<'a> Frontier<'a> {
             path.pop();
         }
         let (arrived, toward) = (path.is_empty(), path.last().copied().unwrap_or(lattice.centre(goal)) - at);
-        let bearings = self.moves.iter().map(|way| facing.rotate(way.1).angle_to(toward).to_degrees()).enumerate();
+        let bearings = self.moves.iter().map(|way| facing.rotate(way.1));
+        let bearings = bearings.map(|way| libm::atan2f(way.perp_dot(toward), way.dot(toward)).to_degrees()).enumerate();
         let (way, bearing) = bearings.min_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))?;
         let (motion, free_to_zigzag) = (self.moves[way].0, self.moves.len() > 2 && !arrived);
         let turn = self.turns[usize::from(bearing < 0.0)].or(self.turns[0]).or(self.turns[1]);
@@ -216,7 +217,8 @@ impl Controller for Frontier<'_> {
             let noise = sensor.noise.unwrap_or(model.range_noise) as f32;
             let blur = noise + if sensor.lidar { 0.0 } else { (sensor.cone as f32).to_radians() / 16.0 };
             let trusted = (if model.radius > 0.0 { 0.8 } else { 0.5 } * size / blur).min(60.0 * size);
-            for ray in self.robot.fans[i].clone().map(|ray| self.robot.ray_direction(ray)) {
+            let sheaves = self.robot.sheaves.iter().filter(|sheaf| sheaf.sensor == i);
+            for &ray in sheaves.flat_map(|sheaf| &self.robot.rays[sheaf.rays.clone()]) {
                 self.chart.clear_along(
                     at + explorer.facing.rotate(offset),
                     explorer.facing.rotate(ray),
@@ -226,9 +228,8 @@ impl Controller for Frontier<'_> {
             if sensed.valid[i] && range <= trusted {
                 self.chart.observe(self.chart.lattice.cell(sensed.points[i]), 8);
             }
-            for (room, way) in
-                explorer.room.iter_mut().zip(&self.moves).filter(|(_, way)| way.1.dot(self.robot.axes[i]) > 0.94)
-            {
+            let axis = direction(sensor.angle);
+            for (room, way) in explorer.room.iter_mut().zip(&self.moves).filter(|(_, way)| way.1.dot(axis) > 0.94) {
                 *room = room.min(range + offset.dot(way.1) - model.radius as f32);
             }
         }

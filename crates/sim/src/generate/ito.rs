@@ -1,5 +1,6 @@
 //! Ito's maze, room and hall.
 
+use crate::geometry::unit_at;
 use crate::plan::{Plan, Wall, WallKind};
 use crate::world::SetupError;
 use glam::DVec2;
@@ -89,9 +90,7 @@ pub fn room(obstacles: usize, rng: &mut impl Rng) -> Plan {
             }
             sides => {
                 let turn = rng.random_range(0.0..TAU);
-                (0..sides)
-                    .map(|i| centre + r * DVec2::from_angle(turn - TAU * f64::from(i) / f64::from(sides)))
-                    .collect()
+                (0..sides).map(|i| centre + r * unit_at(turn - TAU * f64::from(i) / f64::from(sides))).collect()
             }
         };
         plan.add_ring(&ring);

@@ -1,5 +1,6 @@
 //! Buildings as a laser scan shows them: corridors, rooms, halls and furniture, drawn on a grid and then roughened.
 
+use crate::geometry::unit_at;
 use crate::occupancy::Occupancy;
 use crate::plan::Plan;
 use glam::DVec2;
@@ -105,7 +106,7 @@ impl<R: Rng> Canvas<'_, R> {
             let most = size.min_element() / 6.0;
             let half =
                 DVec2::new(self.rng.random_range(0.2..0.9), self.rng.random_range(0.15..0.7)).min(DVec2::splat(most));
-            let turn = DVec2::from_angle(if self.rng.random_bool(0.3) { self.rng.random_range(0.0..3.2) } else { 0.0 });
+            let turn = unit_at(if self.rng.random_bool(0.3) { self.rng.random_range(0.0..3.2) } else { 0.0 });
             match self.rng.random_range(0..10) {
                 0..3 => {
                     let axis = self.rng.random_range(0..2);

@@ -48,15 +48,6 @@ pub struct Aim {
     table: [i32; LANES],
 }
 
-/// Eight rays, located.
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-pub struct Probe {
-    u: Lanes,
-    v: Lanes,
-    entries: [u32; LANES],
-}
-
 pub struct CompassIndex {
     centre: Vec2,
     /// Every u and v is within this of 0.
@@ -151,26 +142,25 @@ impl CompassIndex {
         }
     }
 
-    /// Finds where in the table eight rays from one point start.
+    /// The u and v of eight rays from one point, and their entries in the table.
     #[inline(always)]
-    pub fn locate<S: Simd>(&self, simd: S, from: Vec2, aim: &Aim, probe: &mut Probe) {
+    pub fn locate<S: Simd>(&self, simd: S, from: Vec2, aim: &Aim) -> (Lanes, Lanes, [u32; LANES]) {
         let (dx, dy, at) = (load(simd, &aim.dx), load(simd, &aim.dy), from - self.centre);
         let (u, v) = (dx * at.y - dy * at.x, dx * at.x + dy * at.y);
         let strip: i32x8<S> = ((u + self.half) * self.per_strip).to_int();
         let row: i32x8<S> = ((v + self.half) * self.per_row).to_int();
-        probe.entries =
-            (i32x8::load_array_ref(simd, &aim.table) + (strip << ROW_BITS) + row).bitcast::<u32x8<S>>().to_array();
-        (probe.u, probe.v) = (u.to_array(), v.to_array());
+        let entries = (i32x8::load_array_ref(simd, &aim.table) + (strip << ROW_BITS) + row).bitcast::<u32x8<S>>();
+        (u.to_array(), v.to_array(), entries.to_array())
     }
 
-    /// Distances along the first `N` rays of a probe. One that is still unknown is negative.
+    /// Distances along the first `N` of eight located rays. One that is still unknown is negative.
     #[inline(always)]
-    pub fn cast<S: Simd, const N: usize>(&self, simd: S, probe: &Probe) -> f32x8<S> {
+    pub fn cast<S: Simd, const N: usize>(&self, simd: S, u: &Lanes, v: &Lanes, entries: &[u32; LANES]) -> f32x8<S> {
         let (table, blocks) = (self.table.as_slice(), self.blocks.as_slice());
         let mut rows = [u32x8::splat(simd, 0); LANES];
         for (lane, row) in rows.iter_mut().enumerate().take(N) {
-            let block = &blocks[usize::from(table[probe.entries[lane] as usize])];
-            let (u, v) = (splat(simd, probe.u[lane]), splat(simd, probe.v[lane]));
+            let block = &blocks[usize::from(table[entries[lane] as usize])];
+            let (u, v) = (splat(simd, u[lane]), splat(simd, v[lane]));
             let (from_low, to_high) = (u - load(simd, &block.low), load(simd, &block.high) - u);
             let distance = (load(simd, &block.start) - v) + load(simd, &block.slope) * from_low;
             // A wall that is behind or beside the ray gets a sign bit, and so sorts last as an unsigned integer.

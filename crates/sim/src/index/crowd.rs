@@ -26,8 +26,13 @@ impl Crowd {
     }
 
     pub fn shift(&mut self, robot: usize, from: Vec2, to: Vec2) {
-        self.cells[self.lattice.cell(from)].retain(|entry| entry.1 != robot as u32);
-        self.insert(robot, to);
+        let (old, new) = (self.lattice.cell(from), self.lattice.cell(to));
+        if old == new {
+            self.cells[old].iter_mut().for_each(|entry| entry.0 = if entry.1 == robot as u32 { to } else { entry.0 });
+        } else {
+            self.cells[old].retain(|entry| entry.1 != robot as u32);
+            self.insert(robot, to);
+        }
     }
 
     /// Visits the centre of every body but `robot`'s that meets a box.

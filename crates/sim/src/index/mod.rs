@@ -5,8 +5,10 @@ mod compass;
 mod crowd;
 mod grid;
 mod rays;
+mod vista;
 
 pub use clearance::Clearance;
-pub use compass::{Aim, CompassIndex, POINTS, Probe};
+pub use compass::{Aim, CompassIndex, POINTS};
 pub use crowd::Crowd;
-pub use rays::{Ray, RayGrid, Wavefront};
+pub use rays::RayGrid;
+pub use vista::{Vista, Vistas};

@@ -1,8 +1,8 @@
 //! A model laid out in lanes and per-step motions.
 
 use super::model::{InputGroup, Model, Sensor};
-use crate::geometry::direction;
-use crate::index::Ray;
+use crate::geometry::{direction, unit_at};
+
 use crate::lanes::{LANES, Lanes};
 use glam::{DVec2, Vec2};
 use std::ops::Range;
@@ -30,10 +30,10 @@ pub enum InputKind {
     Index,
 }
 
-/// Up to eight sensors.
+/// Eight sensors of a team's row.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
-pub struct Bank {
+pub(crate) struct Bank {
     pub min: Lanes,
     pub max: Lanes,
     pub noise: Lanes,
@@ -41,7 +41,24 @@ pub struct Bank {
     /// Readings in one unit of length, and thousandths in one reading.
     pub per_unit: Lanes,
     pub thousandths: [i32; LANES],
-    pub count: usize,
+}
+
+/// Up to eight neighbouring rays of one sensor, in the robot's own frame.
+#[derive(Clone, Debug)]
+pub(crate) struct Sheaf {
+    pub sensor: usize,
+    pub offset: Vec2,
+    /// Places in [`Robot::rays`].
+    pub rays: Range<usize>,
+    pub reach: f32,
+    /// Its middle, in degrees from 0 and as a vector.
+    pub bearing: f32,
+    pub axis: Vec2,
+    /// The degrees from the middle to the outermost ray, and their tangent.
+    pub half_angle: f32,
+    pub splay: f32,
+    /// Where a cone's reading is taken to lie. A lidar's lies on the nearest ray.
+    pub cone_axis: Option<Vec2>,
 }
 
 /// One step of an action.
@@ -63,12 +80,13 @@ pub struct Robot {
     pub model: Model,
     pub inputs: Vec<InputKind>,
     pub motions: Vec<Motion>,
-    pub banks: Vec<Bank>,
-    /// Every sensor's rays in the robot's own frame, and which of them belong to each sensor.
-    pub(crate) rays: Vec<Ray>,
-    pub(crate) fans: Vec<Range<usize>>,
-    /// Where each sensor points.
-    pub(crate) axes: Vec<Vec2>,
+    /// Those of a team of eight, after which they repeat.
+    pub(crate) banks: Vec<Bank>,
+    /// Every sensor's rays, in the robot's own frame.
+    pub(crate) rays: Vec<Vec2>,
+    pub(crate) sheaves: Vec<Sheaf>,
+    /// The farthest that a sensor is from the centre.
+    pub(crate) sensor_offset: f32,
     /// The longest move in one step, noise included.
     pub stride: f32,
     /// Whether every ray and heading is a multiple of 15°, given a start that is.
@@ -83,13 +101,13 @@ impl Robot {
     /// `model` must have passed [`Model::check`].
     pub fn new(model: Model) -> Self {
         let motions: Vec<Motion> = model.actions.iter().map(|action| Motion::new(&model, action)).collect();
-        let banks: Vec<Bank> = model.sensors.chunks(LANES).map(|sensors| Bank::new(&model, sensors)).collect();
-        let (rays, fans) = fan_out(&model);
+        let banks: Vec<Bank> = (0..model.sensors.len()).map(|chunk| Bank::new(&model, chunk * LANES)).collect();
+        let (rays, sheaves) = fan_out(&model);
         let steady = motions.iter().all(|motion| motion.noise == 0.0 && motion.drift == 0.0);
         let thin = |sensor: &Sensor| sensor.cone == 0.0 && sensor.offset == [0.0; 2] && sensor.angle % 15.0 == 0.0;
         Self {
             inputs: inputs(&model),
-            axes: model.sensors.iter().map(|sensor| direction(sensor.angle)).collect(),
+            sensor_offset: sheaves.iter().map(|sheaf| sheaf.offset.length()).fold(0.0, f32::max),
             stride: motions.iter().map(|m| m.chord.length() * (1.0 + MOST_DEVIATIONS * m.noise)).fold(0.0, f32::max),
             on_compass: steady
                 && model.sensors.iter().all(thin)
@@ -101,12 +119,8 @@ impl Robot {
             motions,
             banks,
             rays,
-            fans,
+            sheaves,
         }
-    }
-
-    pub(crate) fn ray_direction(&self, ray: usize) -> Vec2 {
-        Vec2::new(self.rays[ray / LANES].dx[ray % LANES], self.rays[ray / LANES].dy[ray % LANES])
     }
 
     /// The least and greatest reading that a sensor gives, in thousandths.
@@ -137,28 +151,37 @@ fn inputs(model: &Model) -> Vec<InputKind> {
         .collect()
 }
 
-fn fan_out(model: &Model) -> (Vec<Ray>, Vec<Range<usize>>) {
-    let (mut rays, mut fans, mut count) = (Vec::<Ray>::new(), Vec::new(), 0);
-    for sensor in &model.sensors {
-        // A sensor on the rim sits just inside it, so that it is never within a wall that the body touches.
-        let offset = DVec2::from(sensor.offset).clamp_length_max(0.995 * model.radius).as_vec2();
-        let first = count;
-        for toward in sensor.ray_angles().into_iter().map(direction) {
-            rays.resize(count / LANES + 1, Ray::default());
-            let (ray, lane) = (&mut rays[count / LANES], count % LANES);
-            (ray.x[lane], ray.y[lane], ray.dx[lane], ray.dy[lane]) = (offset.x, offset.y, toward.x, toward.y);
-            ray.reach[lane] = sensor.reach() as f32;
-            count += 1;
+fn fan_out(model: &Model) -> (Vec<Vec2>, Vec<Sheaf>) {
+    /// Wider sheaves would lengthen every list of walls.
+    const WIDEST: f64 = 30.0;
+    let (mut rays, mut sheaves) = (Vec::new(), Vec::new());
+    for (i, sensor) in model.sensors.iter().enumerate() {
+        let angles = sensor.ray_angles();
+        let fitting = angles.iter().take_while(|&angle| angle - angles[0] <= WIDEST + 1e-6).count();
+        for angles in angles.chunks(fitting.min(LANES)) {
+            let half_angle = (angles[angles.len() - 1] - angles[0]) / 2.0;
+            sheaves.push(Sheaf {
+                sensor: i,
+                // A sensor on the rim sits just inside it, so that it is never within a wall that the body touches.
+                offset: DVec2::from(sensor.offset).clamp_length_max(0.995 * model.radius).as_vec2(),
+                rays: rays.len()..rays.len() + angles.len(),
+                reach: sensor.reach() as f32,
+                bearing: (angles[0] + half_angle).rem_euclid(360.0) as f32,
+                axis: direction(angles[0] + half_angle),
+                half_angle: half_angle as f32,
+                splay: libm::tan(half_angle.to_radians()) as f32,
+                cone_axis: (!sensor.lidar).then(|| direction(sensor.angle)),
+            });
+            rays.extend(angles.iter().copied().map(direction));
         }
-        fans.push(first..count);
     }
-    (rays, fans)
+    (rays, sheaves)
 }
 
 impl Bank {
-    fn new(model: &Model, sensors: &[Sensor]) -> Self {
-        let mut bank = Self { count: sensors.len(), ..Self::default() };
-        for (lane, sensor) in sensors.iter().enumerate() {
+    fn new(model: &Model, first: usize) -> Self {
+        let mut bank = Self::default();
+        for (lane, sensor) in model.sensors.iter().cycle().skip(first % model.sensors.len()).take(LANES).enumerate() {
             (bank.min[lane], bank.max[lane]) = (sensor.min_range as f32, sensor.reach() as f32);
             bank.noise[lane] = sensor.noise.unwrap_or(model.range_noise) as f32;
             bank.dropout[lane] = sensor.dropout.unwrap_or(model.dropout) as f32;
@@ -174,7 +197,7 @@ impl Motion {
         let steps = f64::from(model.steps_of(action));
         let (arc, turn) = (DVec2::new(action.forward, action.left) / steps, action.turn / steps);
         let half = turn.to_radians() / 2.0;
-        let chord = if half == 0.0 { arc } else { DVec2::from_angle(half).rotate(arc) * libm::sin(half) / half };
+        let chord = if half == 0.0 { arc } else { unit_at(half).rotate(arc) * libm::sin(half) / half };
         Self {
             chord: chord.as_vec2(),
             turn: turn as f32,

@@ -3,5 +3,6 @@
 mod layout;
 mod model;
 
-pub use layout::{Bank, InputKind, Motion, Robot};
+pub(crate) use layout::{Bank, Sheaf};
+pub use layout::{InputKind, Motion, Robot};
 pub use model::{Action, Contact, InputGroup, Minimum, Model, Sensor, Slide};

@@ -140,7 +140,7 @@ impl<'a> Progress<'a> {
         let total = course.targets().len();
         let (mapper, ends) = match course {
             Course::Tiles(tiles) => (None, tiles.ends_when_done()),
-            Course::Samples(samples) => (Some(mapping::Mapper::new(samples)), false),
+            Course::Samples(samples) => (Some(mapping::Mapper::new(samples, world.robot.model.sensors.len())), false),
             Course::Other(other) => (None, other.ends_when_done()),
         };
         let tally = Tally { reached: vec![false; total], gains: Vec::with_capacity(total.min(4096)) };
@@ -148,19 +148,19 @@ impl<'a> Progress<'a> {
     }
 
     #[inline(always)]
-    pub fn record<S: Simd, const N: usize>(&mut self, simd: S, scan: &Scan<S>, from: Vec2, step: u32, robot: usize) {
+    pub fn record<S: Simd>(&mut self, simd: S, scan: &Scan<S>, step: u32) {
         if let Some(mapper) = &mut self.mapper {
-            mapper.record::<S, N>(simd, scan, from, step + 1, robot as u32, &mut self.tally);
+            mapper.record(simd, scan, step + 1, &mut self.tally);
         }
     }
 
     #[inline(always)]
     pub fn visit(&mut self, from: Vec2, to: Vec2, step: u32, robot: usize) {
-        let claim = Claim { tally: &mut self.tally, step: step + 1, robot: robot as u32 };
+        let claim = |tally| Claim { tally, step: step + 1, robot: robot as u32 };
         match self.course {
-            Course::Tiles(tiles) => tiles.visit(self.world, from, to, claim),
+            Course::Tiles(tiles) => tiles.visit(self.world, from, to, claim(&mut self.tally)),
             Course::Samples(_) => {}
-            Course::Other(other) => other.visit(self.world, from, to, claim),
+            Course::Other(other) => other.visit(self.world, from, to, claim(&mut self.tally)),
         }
     }
 
@@ -171,9 +171,9 @@ impl<'a> Progress<'a> {
 
     /// The gains, in order of time.
     #[inline(always)]
-    pub fn finish<S: Simd, const N: usize>(mut self, simd: S) -> Vec<Gain> {
+    pub fn finish<S: Simd>(mut self, simd: S) -> Vec<Gain> {
         if let Some(mapper) = &mut self.mapper {
-            mapper.flush::<S, N>(simd, &mut self.tally);
+            mapper.flush(simd, &mut self.tally);
         }
         self.tally.gains
     }

@@ -1,0 +1,38 @@
+//! Storage for the step loop.
+
+use std::ops::{Deref, DerefMut};
+
+/// The most items in a row of a fixed shape: the papers' teams, or their sensors in eights with one to spare.
+const MOST: usize = 3;
+
+/// A list that lies on the stack when `N`, the count of sensors, is known, and on the heap when `N` is 0. On the stack
+/// it needs no pointer or check of bounds, which were a quarter of the instructions in the papers' robots' steps.
+pub struct Row<T, const N: usize> {
+    stack: [T; MOST],
+    heap: Vec<T>,
+}
+
+impl<T: Copy, const N: usize> Row<T, N> {
+    /// It has at least `len` items.
+    #[inline(always)]
+    pub fn new(item: T, len: usize) -> Self {
+        assert!(N == 0 || len <= MOST);
+        Self { stack: [item; MOST], heap: if N == 0 { vec![item; len] } else { Vec::new() } }
+    }
+}
+
+impl<T, const N: usize> Deref for Row<T, N> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        if N == 0 { &self.heap } else { &self.stack }
+    }
+}
+
+impl<T, const N: usize> DerefMut for Row<T, N> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        if N == 0 { &mut self.heap } else { &mut self.stack }
+    }
+}

@@ -1,0 +1,95 @@
+//! Casting the sensors of robots on the compass: each is one thin ray. Each stage is a short loop over the whole team,
+//! so that the processor can overlap one robot's waits with another's work.
+
+use super::Echoes;
+use crate::body::Body;
+use crate::index::POINTS;
+use crate::lanes::{LANES, Lanes, bits};
+use crate::row::Row;
+use crate::world::{Compass, World};
+use fearless_simd::{f32x8, i32x8, prelude::*};
+use glam::Vec2;
+
+pub struct Beams<'a, const N: usize> {
+    world: &'a World,
+    compass: &'a Compass,
+    /// The row's rays, located in the index.
+    u: Row<Lanes, N>,
+    v: Row<Lanes, N>,
+    entries: Row<[u32; LANES], N>,
+    /// Where a lone robot last looked from, and its heading then.
+    latest: (Vec2, usize),
+}
+
+/// Writes eight lanes anywhere in a row. Those past a robot's own are written again for the next robot.
+#[inline(always)]
+fn put<T>(row: &mut [[T; LANES]], at: usize, lanes: [T; LANES]) {
+    *row.as_flattened_mut()[at..].first_chunk_mut().expect("the row has lanes to spare") = lanes;
+}
+
+impl<'a, const N: usize> Beams<'a, N> {
+    pub fn new(world: &'a World, compass: &'a Compass, chunks: usize) -> Self {
+        let (u, v, entries) =
+            (Row::new([0.0; LANES], chunks), Row::new([0.0; LANES], chunks), Row::new([0; LANES], chunks));
+        Self { world, compass, u, v, entries, latest: (Vec2::NAN, 0) }
+    }
+
+    #[inline(always)]
+    pub fn cast<S: Simd>(&mut self, simd: S, bodies: &[Body], sensors: usize, echoes: &mut Echoes<N>) {
+        let (compass, banks, row) = (self.compass, sensors.div_ceil(LANES), bodies.len() * sensors);
+        // Equal lengths let one check of bounds serve all.
+        let len = row.div_ceil(LANES) + 1;
+        let (u, v, entries) = (&mut self.u[..len], &mut self.v[..len], &mut self.entries[..len]);
+        let (x, y, dx, dy) = (&mut echoes.x[..len], &mut echoes.y[..len], &mut echoes.dx[..len], &mut echoes.dy[..len]);
+        let (ranges, live) = (&mut echoes.range[..len], &echoes.live[..len]);
+        if let [body] = bodies {
+            let (at, point) = std::mem::replace(&mut self.latest, (body.at, body.point));
+            if at == body.at
+                && let Some(shuffle) = &compass.shuffles[(POINTS + body.point - point) % POINTS]
+            {
+                // It has only turned, and so sees along the same rays with other sensors.
+                let mut before = [[0.0; LANES]; POINTS / LANES];
+                before[..banks].copy_from_slice(&ranges[..banks]);
+                for (b, aim) in compass.aims[body.point * banks..][..banks].iter().enumerate() {
+                    let taken =
+                        f32x8::from_fn(simd, |lane| before.as_flattened()[usize::from(shuffle[b * LANES + lane])]);
+                    (ranges[b], dx[b], dy[b]) = (taken.to_array(), aim.dx, aim.dy);
+                }
+                return;
+            }
+        }
+        for (r, body) in bodies.iter().enumerate() {
+            for (b, aim) in compass.aims[body.point * banks..][..banks].iter().enumerate() {
+                let (at, probe) = (r * sensors + b * LANES, compass.index.locate(simd, body.at, aim));
+                put(u, at, probe.0);
+                put(v, at, probe.1);
+                put(entries, at, probe.2);
+                put(x, at, [body.at.x; LANES]);
+                put(y, at, [body.at.y; LANES]);
+                put(dx, at, aim.dx);
+                put(dy, at, aim.dy);
+            }
+        }
+        for chunk in 0..len - 1 {
+            let found = if row - chunk * LANES <= 4 {
+                compass.index.cast::<S, 4>(simd, &u[chunk], &v[chunk], &entries[chunk])
+            } else {
+                compass.index.cast::<S, LANES>(simd, &u[chunk], &v[chunk], &entries[chunk])
+            };
+            ranges[chunk] = found.to_array();
+            let unknown = (found.bitcast::<i32x8<S>>() & i32x8::load_array_ref(simd, &live[chunk]))
+                .simd_lt(0)
+                .to_bitmask() as u32;
+            if unknown != 0 {
+                cast_slowly(self.world, [&x[chunk], &y[chunk], &dx[chunk], &dy[chunk]], &mut ranges[chunk], unknown);
+            }
+        }
+    }
+}
+
+#[cold]
+fn cast_slowly(world: &World, [x, y, dx, dy]: [&Lanes; 4], ranges: &mut Lanes, unknown: u32) {
+    for i in bits(unknown) {
+        ranges[i] = world.cast(Vec2::new(x[i], y[i]), Vec2::new(dx[i], dy[i]), f32::MAX);
+    }
+}
