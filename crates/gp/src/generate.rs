@@ -14,6 +14,8 @@ pub struct Primitives {
     pub terminals: Vec<Terminal>,
     /// Terminals worth comparing, each with the span of thresholds that suit it.
     pub measures: Vec<(Op, Span)>,
+    /// Those of them that stay on one side of a threshold for long.
+    pub phases: Vec<(Op, Span)>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -23,6 +23,8 @@ pub enum Mutation {
     Guard,
     /// An action or a write to memory is put before or after a part that acts.
     Insert,
+    /// A test on something that changes slowly, such as a timer, chooses between the whole of it and another program.
+    Switch,
 }
 
 impl Mutation {
@@ -41,6 +43,7 @@ impl Mutation {
             Self::Shrink => shrink(parent, rng),
             Self::Guard => guard(parent, donor, primitives, rng),
             Self::Insert => insert(parent, primitives, rng),
+            Self::Switch => switch(parent, donor, primitives, rng),
         };
         let child = child.unwrap_or_else(|| subtree(parent, primitives, limits, rng));
         if limits.allow(&child) { child } else { parent.clone() }
@@ -118,4 +121,11 @@ fn guard(parent: &Program, donor: &Program, primitives: &Primitives, rng: &mut i
 fn insert(parent: &Program, primitives: &Primitives, rng: &mut impl Rng) -> Option<Program> {
     let (at, extra) = (acting_part(parent, rng), effect(primitives, rng)?);
     Some(parent.replace(at, Program::call(Op::Sequence, &either_way(parent.subtree(at), extra.root(), rng)).root()))
+}
+
+fn switch(parent: &Program, donor: &Program, primitives: &Primitives, rng: &mut impl Rng) -> Option<Program> {
+    let &(measure, span) = primitives.phases.choose(rng)?;
+    let (a, b) = (Program::leaf(measure), Program::leaf(span.sample(rng)));
+    let [then, otherwise] = either_way(parent.root(), donor.root(), rng);
+    Some(Program::call(Op::IfLte, &[a.root(), b.root(), then, otherwise]))
 }

@@ -110,7 +110,9 @@ impl Threads {
             return Ok(case.clone());
         }
         let case = experiment.case(id)?;
-        let size = |case: &Case| 500 + case.stage.world.walls.len() + case.stage.course.targets().len() / 2;
+        // Robots that may face any way fill a far larger index.
+        let per_wall = if experiment.robot.on_compass { 1 } else { 8 };
+        let size = |case: &Case| 500 + per_wall * case.stage.world.walls.len() + case.stage.course.targets().len() / 2;
         let recurs =
             id.purpose == Purpose::Validation && id.index < PRUNING_FACTOR * experiment.settings.search.validation;
         if recurs && (kept().len() + 1) * size(&case) < Self::KEPT_SIZE {

@@ -79,7 +79,7 @@ impl Worker {
                 Ok(encode(&self.threads.measure(experiment, &teams.iter().collect::<Vec<_>>(), &cases, length)?))
             }
             Work::Advance { findings, generations, seconds } => {
-                let mut evolution = Evolution::resume(experiment, &self.threads, teams, findings);
+                let mut evolution = Evolution::resume(experiment, &self.threads, teams, findings)?;
                 for _ in 0..generations {
                     evolution.step()?;
                     if evolution.findings.solved_at.is_some() || began.elapsed().as_secs_f64() > seconds {

@@ -175,7 +175,7 @@ impl Session<'_> {
         let mut evolution = if findings.history.is_empty() {
             Evolution::start(experiment, evaluator)?
         } else {
-            Evolution::resume(experiment, evaluator, experiment.parse_stored(&self.checkpoint.population)?, findings)
+            Evolution::resume(experiment, evaluator, experiment.parse_stored(&self.checkpoint.population)?, findings)?
         };
         let champion = self.search(&mut evolution, evaluator).and_then(|()| evolution.finish()).and_then(|champion| {
             self.observer.finished(&Status { champion: Some(&champion), ..self.status(&evolution) })?;

@@ -78,7 +78,7 @@ pub fn vocabulary(robot: &Robot) -> Result<Vocabulary, String> {
 }
 
 /// The thresholds that are worth trying on a terminal.
-fn span(op: Op, robot: &Robot) -> Option<Span> {
+fn span(op: Op, robot: &Robot, settings: &Settings) -> Option<Span> {
     let model = &robot.model;
     let (pace, reach) = (f64::from(robot.pace()), model.sensors.iter().map(Sensor::reach).fold(0.0, f64::max));
     let inset = model
@@ -96,10 +96,15 @@ fn span(op: Op, robot: &Robot) -> Option<Span> {
             InputKind::Evidence { .. } => Span(3 * ONE, 1000 * ONE),
             InputKind::Bump => Span(0, 0),
             InputKind::Heading => Span(-180 * ONE, 180 * ONE),
-            InputKind::Index => Span(0, 2 * ONE),
+            InputKind::Index => Span(0, (settings.team.size as Value - 1) * ONE),
         },
         Op::Register(_) => distance,
-        Op::Timer(_) => Span(2 * ONE, 1000 * ONE),
+        Op::Timer(0) => Span(2 * ONE, 1000 * ONE),
+        // No usual program resets the others, so they tell the time.
+        Op::Timer(_) => {
+            let steps = settings.task.steps.unwrap_or(1000).clamp(10, 2_000_000) as Value;
+            Span(steps / 5 * ONE, steps * ONE)
+        }
         Op::Last => Span(ONE, model.actions.len() as Value * ONE),
         Op::Random => Span(2, 700),
         _ => return None,
@@ -107,8 +112,22 @@ fn span(op: Op, robot: &Robot) -> Option<Span> {
 }
 
 const FUNCTIONS: [&str; 5] = ["IFLTE", "IFLTE", "IFLTE", "PROGN2", "PROG2"];
-const TERMINALS: [&str; 12] =
-    ["ranges", "SS", "evidence", "bump", "heading", "actions", "actions", "constants", "LAST", "RAND", "T0", "RESET0"];
+const TERMINALS: [&str; 14] = [
+    "ranges",
+    "SS",
+    "evidence",
+    "bump",
+    "heading",
+    "actions",
+    "actions",
+    "constants",
+    "LAST",
+    "RAND",
+    "T0",
+    "RESET0",
+    "T1",
+    "ID",
+];
 
 pub fn primitives(settings: &Settings, robot: &Robot, vocabulary: &Vocabulary) -> Result<Primitives, Fault> {
     let listed = |given: &Option<Vec<String>>, usual: &[&str]| {
@@ -137,14 +156,19 @@ pub fn primitives(settings: &Settings, robot: &Robot, vocabulary: &Vocabulary) -
             "constants" => {
                 primitives
                     .terminals
-                    .extend(span(Op::Input(0), robot).map(Terminal::Constant).into_iter().cycle().take(4));
+                    .extend(span(Op::Input(0), robot, settings).map(Terminal::Constant).into_iter().cycle().take(4));
                 continue;
             }
             _ => vec![lookup("terminals", &word, false)?],
         };
         primitives.terminals.extend(ops.iter().copied().map(Terminal::Fixed));
-        primitives.measures.extend(ops.iter().filter_map(|&op| Some((op, span(op, robot)?))));
+        primitives.measures.extend(ops.iter().filter_map(|&op| Some((op, span(op, robot, settings)?))));
     }
+    let is_phase = |op| match op {
+        Op::Input(i) => robot.inputs[usize::from(i)] == InputKind::Index && settings.team.size > 1,
+        op => matches!(op, Op::Timer(1..)),
+    };
+    primitives.phases = primitives.measures.iter().copied().filter(|measure| is_phase(measure.0)).collect();
     for (key, empty) in [("functions", primitives.functions.is_empty()), ("terminals", primitives.terminals.is_empty())]
     {
         if empty {

@@ -200,6 +200,6 @@ impl Settings {
 
     /// The least and greatest length of an office, in metres.
     pub fn office_size(&self) -> [f64; 2] {
-        self.world.office_size.unwrap_or([14.0, 40.0].map(|metres| metres * self.world_scale()))
+        self.world.office_size.unwrap_or([15.0, 55.0].map(|metres| metres * self.world_scale()))
     }
 }

@@ -7,7 +7,7 @@ use super::race::Standings;
 use crate::error::{Error, Result};
 use crate::experiment::{Experiment, TeamMode};
 use crate::seeds::{Purpose, stream};
-use evorover_gp::{Program, Selector, Team, crossover, simplify};
+use evorover_gp::{Mutation, Program, Selector, Team, crossover, simplify};
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 use rayon::prelude::*;
@@ -16,7 +16,7 @@ fn pools(experiment: &Experiment) -> usize {
     if experiment.settings.team.mode == TeamMode::Coevolved { experiment.settings.team.size } else { 1 }
 }
 
-pub fn first_generation(experiment: &Experiment) -> Result<Vec<Team>> {
+pub fn first_generation(experiment: &Experiment, seeds: &[Team]) -> Result<Vec<Team>> {
     const MOST_TREES: usize = 10_000_000;
     let (search, trees) = (&experiment.settings.search, experiment.settings.trees());
     if search.population * trees > MOST_TREES {
@@ -30,7 +30,7 @@ pub fn first_generation(experiment: &Experiment) -> Result<Vec<Team>> {
         experiment.primitives.ramped(search.population * trees, depths, experiment.limits(), &mut rng).into_iter();
     let mut population: Vec<Team> = (0..search.population).map(|_| random.by_ref().take(trees).collect()).collect();
 
-    let (seeds, pools) = (experiment.seed_programs()?, pools(experiment));
+    let pools = pools(experiment);
     if let Some(team) = seeds.iter().find(|team| team.len() > trees) {
         return Err(Error::Input(format!(
             "a seed program is a TEAM of {}, which needs another `team.mode` than shared",
@@ -46,7 +46,7 @@ pub fn first_generation(experiment: &Experiment) -> Result<Vec<Team>> {
                 if i < whole {
                     tree.clone()
                 } else {
-                    mutate(experiment, [tree, &seeds[i / whole % seeds.len()][0]], &mut rng)
+                    mutate(experiment, [tree, &seeds[i / whole % seeds.len()][0]], seeds, &mut rng)
                 }
             })
             .collect();
@@ -67,8 +67,19 @@ fn share_partners(population: &mut [Team], pools: usize) {
     }
 }
 
-fn mutate(experiment: &Experiment, parents: [&Program; 2], rng: &mut impl Rng) -> Program {
+/// A switch often takes its other behaviour from `seeds`, since selection soon leaves only one kind in the population.
+fn mutate<'a>(
+    experiment: &Experiment,
+    mut parents: [&'a Program; 2],
+    seeds: &'a [Team],
+    rng: &mut impl Rng,
+) -> Program {
     let mutation = experiment.settings.search.mutations.choose(rng).expect("the list was checked");
+    if *mutation == Mutation::Switch
+        && let Some(seed) = seeds.choose(rng).filter(|_| rng.random_bool(0.7))
+    {
+        parents[1] = &seed[0];
+    }
     mutation.apply(parents, &experiment.primitives, experiment.limits(), rng)
 }
 
@@ -76,6 +87,7 @@ pub fn next_generation(
     experiment: &Experiment,
     population: &[Team],
     standings: &Standings,
+    seeds: &[Team],
     generation: usize,
 ) -> Vec<Team> {
     let (search, pools) = (&experiment.settings.search, pools(experiment));
@@ -105,7 +117,7 @@ pub fn next_generation(
             let children = match rng.random::<f64>() {
                 draw if draw < search.crossover => crossover(trees, search.internal_points, experiment.limits(), rng),
                 draw if draw < search.crossover + search.mutation => {
-                    [0, 1].map(|i| mutate(experiment, [trees[i], trees[1 - i]], rng))
+                    [0, 1].map(|i| mutate(experiment, [trees[i], trees[1 - i]], seeds, rng))
                 }
                 _ => trees.map(Program::clone),
             };

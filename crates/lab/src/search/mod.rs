@@ -39,6 +39,7 @@ pub struct Findings {
 pub struct Evolution<'a> {
     pub experiment: &'a Experiment,
     evaluator: &'a dyn Evaluator,
+    seeds: Vec<Team>,
     /// The generation that has yet to be scored.
     pub population: Vec<Team>,
     pub findings: Findings,
@@ -46,7 +47,9 @@ pub struct Evolution<'a> {
 
 impl<'a> Evolution<'a> {
     pub fn start(experiment: &'a Experiment, evaluator: &'a dyn Evaluator) -> Result<Self> {
-        Ok(Self::resume(experiment, evaluator, breed::first_generation(experiment)?, Findings::default()))
+        let mut evolution = Self::resume(experiment, evaluator, Vec::new(), Findings::default())?;
+        evolution.population = breed::first_generation(experiment, &evolution.seeds)?;
+        Ok(evolution)
     }
 
     pub fn resume(
@@ -54,8 +57,8 @@ impl<'a> Evolution<'a> {
         evaluator: &'a dyn Evaluator,
         population: Vec<Team>,
         findings: Findings,
-    ) -> Self {
-        Self { experiment, evaluator, population, findings }
+    ) -> Result<Self> {
+        Ok(Self { experiment, evaluator, seeds: experiment.seed_programs()?, population, findings })
     }
 
     /// Scores the population, records it and breeds the next. On an error, nothing has changed.
@@ -82,7 +85,7 @@ impl<'a> Evolution<'a> {
         record::extend_front(&mut self.findings.front, members);
         self.findings.history.push(Generation::new(experiment, &self.population, &standings, champion, trial.work));
         self.findings.work = trial.work;
-        self.population = breed::next_generation(experiment, &self.population, &standings, number);
+        self.population = breed::next_generation(experiment, &self.population, &standings, &self.seeds, number);
         Ok(())
     }
 

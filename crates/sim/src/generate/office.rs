@@ -1,4 +1,4 @@
-//! Buildings as a laser scan shows them: corridors, rooms, halls and furniture, drawn on a grid and then roughened.
+//! Buildings as a laser scan shows them: corridors, rooms, halls, racks and furniture, drawn on a grid and then roughened.
 
 use crate::geometry::unit_at;
 use crate::occupancy::Occupancy;
@@ -59,7 +59,7 @@ impl<R: Rng> Canvas<'_, R> {
     fn divide(&mut self, area: Area, depth: usize) {
         let size = area[1] - area[0];
         let axis = usize::from(size.y > size.x);
-        let open_plan = self.rng.random_bool(if depth == 0 { 0.12 } else { 0.15 });
+        let open_plan = self.rng.random_bool(if depth == 0 { 0.25 } else { 0.15 });
         if size[axis] < self.room_size || open_plan {
             return self.furnish(area, depth);
         }
@@ -99,7 +99,11 @@ impl<R: Rng> Canvas<'_, R> {
             return; // A room that was shut when the scan was made.
         }
         self.paint(area, true, |_| true);
-        let sparse = if size.element_product() > 60.0 { 0.4 } else { 1.0 };
+        let is_hall = size.element_product() > 60.0;
+        if is_hall && self.rng.random_bool(0.7) {
+            self.stack(area);
+        }
+        let sparse = if is_hall { 0.4 } else { 1.0 };
         let count = size.element_product() * self.clutter * sparse * self.rng.random_range(0.0..2.0);
         for _ in 0..count.round() as usize {
             let mut centre = area[0] + size * DVec2::new(self.rng.random(), self.rng.random());
@@ -122,6 +126,21 @@ impl<R: Rng> Canvas<'_, R> {
                     }
                 }
                 _ => self.block(centre, half / 5.0, turn),
+            }
+        }
+    }
+
+    /// Racks, desks or pillars in rows, clear of the walls and with some missing.
+    fn stack(&mut self, [low, high]: Area) {
+        let half = DVec2::new(self.rng.random_range(0.15..1.5), self.rng.random_range(0.15..0.8));
+        let half = if self.rng.random_bool(0.5) { half } else { half.perp().abs() };
+        let pitch = 2.0 * half + DVec2::new(self.rng.random_range(1.0..4.0), self.rng.random_range(1.0..4.0));
+        let (counts, filled) = (((high - low - 1.5) / pitch).floor().max(DVec2::ZERO), self.rng.random_range(0.4..1.0));
+        let first = (low + high - (counts - 1.0) * pitch) / 2.0;
+        for i in 0..counts.element_product() as usize {
+            if self.rng.random_bool(filled) {
+                let place = DVec2::new((i % counts.x as usize) as f64, (i / counts.x as usize) as f64);
+                self.block(first + place * pitch, half, DVec2::X);
             }
         }
     }

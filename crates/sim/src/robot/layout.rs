@@ -90,7 +90,7 @@ pub struct Robot {
     /// The longest move in one step, noise included.
     pub stride: f32,
     /// Whether every ray and heading is a multiple of 15°, given a start that is.
-    pub(crate) on_compass: bool,
+    pub on_compass: bool,
     pub noise_free: bool,
 }
 
