@@ -150,7 +150,7 @@ fn describe_run(stored: &Stored) -> Result<String> {
         "Search: seed {}, {origin}; {generations} generations and {steps:.1} million robot-steps in {seconds:.1} s.",
         experiment.settings.seed
     ));
-    if let Some(verdict) = champion.verdict() {
+    if let Some(verdict) = champion.verdict(status.experiment) {
         let sizes = Table::new(
             ["size", "validation"],
             champion.front.iter().map(|member| vec![json!(member.size), json!(member.score)]),

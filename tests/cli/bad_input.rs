@@ -19,6 +19,14 @@ fn bad_settings_give_their_place_and_cause() {
         ("extends = 'ito'\n[team\nsize = 1", "e.toml:2:"),
         ("\nextends = 'kosa'", "e.toml:2: `kosa` is not a preset"),
         ("extends = 'e.toml'", "circle"),
+        (
+            "extends = 'ito'\n[task]\nkind = 'maping'",
+            "e.toml:3: `task.kind` cannot be `maping`; did you mean `mapping`?",
+        ),
+        (
+            "extends = 'ito'\n[robot]\nsensors = [\n{name = 'A', angle = 0},\n{name = 'a', angle = 9}]",
+            "e.toml:5: the name `A` is given twice",
+        ),
         ("extends = 'ito'\n[world]\nmaze_walls = 1000", "cannot fit"),
         ("extends = 'koza'\n[team]\nstarts = [[11, 3, 0]]", "inside a wall"),
         ("extends = 'koza'\n[team]\nsize = 1000", "lower `team.size`"),
@@ -49,6 +57,7 @@ fn bad_programs_give_their_place_and_cause() {
     desk.write("p.lisp", "; mine\n(IFLTE S00 S99 MF TL)");
     desk.fails("eval p.lisp --on koza", 2, "p.lisp:2:12: this robot has no `S99`");
     desk.fails("eval p.lisp", 2, "--on");
+    desk.fails("eval '(IFLTE S00 2,5 MF TL)' --on koza", 2, "point, not a comma");
     desk.fails("eval koza-bets --on koza", 2, "did you mean `koza-best`?");
     desk.fails("eval '(TEAM MF TL)' --on ito", 2, "2 trees");
     desk.write("p.layers", "layer a\n  when (MF) <= 2\n  do TL");
@@ -75,6 +84,9 @@ fn files_read_the_same_however_they_were_saved() {
     let desk = Desk::new();
     desk.write("clean.toml", "extends = \"koza\"\n[robot]\ncontact = \"stop\"\n");
     desk.write("é odd.toml", "\u{feff}\r\n Extends=\"KOZA\" \r\n\r\n[ Robot ]\r\n\tContact =  'Stop' # café\r\n");
+    desk.write("cr.map", ROOM_MAP.replace('\n', "\r"));
+    desk.write("lf.map", ROOM_MAP);
+    assert_eq!(desk.json("map cr.map"), desk.json("map lf.map"));
     desk.write("é.lisp", "\u{feff}; é\r\n(iflte s02 2\r\n (tl) mf)\r\n");
     assert_eq!(
         desk.means("eval é.lisp koza-gen0 --on 'é odd.toml'"),

@@ -1,6 +1,7 @@
 //! The command, as its users call it.
 
 mod bad_input;
+mod escape;
 mod export;
 mod own_worlds;
 mod papers;

@@ -27,11 +27,10 @@ macro_rules! render {
             #[derive(Template)]
             #[template(path = $template, escape = "none")]
             struct File<'a> {
+                #[allow(dead_code, reason = "some files are the same for every controller")]
                 c: &'a Controller,
             }
-            let file = File { c: $controller };
-            let _ = file.c;
-            ($name.to_string(), file.render().expect("the templates only format text") + "\n")
+            ($name.to_string(), File { c: $controller }.render().expect("the templates only format text") + "\n")
         }),*]
     };
 }

@@ -2,7 +2,7 @@
 
 use crate::controller::Controller;
 use crate::lower::Statement;
-use evorover_gp::{Arithmetic, Instruction, Slot};
+use evorover_gp::{Instruction, Slot, Spelling, fill};
 
 pub struct Syntax {
     field: &'static str,
@@ -14,8 +14,7 @@ pub struct Syntax {
     /// The action's identifier, its steps and the block to resume at.
     act: &'static str,
     comment: &'static str,
-    /// Add, subtract, multiply, least and greatest.
-    arithmetic: [&'static str; 5],
+    arithmetic: fn(Spelling) -> &'static str,
     least_value: &'static str,
 }
 
@@ -28,7 +27,7 @@ pub const C: Syntax = Syntax {
     assign: "$1 = $2;",
     act: "return act(state, ACTION_$1, $2, $3);",
     comment: "/* $1 */",
-    arithmetic: ["SUM($1, $2)", "DIFFERENCE($1, $2)", "PRODUCT($1, $2)", "LEAST($1, $2)", "GREATEST($1, $2)"],
+    arithmetic: |spelling| spelling.c,
     least_value: "INT32_MIN",
 };
 
@@ -38,13 +37,7 @@ pub const RUST: Syntax = Syntax {
     otherwise_test: "} else if $1 {",
     act: "return state.act(Action::$1, $2, $3);",
     comment: "// $1",
-    arithmetic: [
-        "i32::saturating_add($1, $2)",
-        "i32::saturating_sub($1, $2)",
-        "product($1, $2)",
-        "i32::min($1, $2)",
-        "i32::max($1, $2)",
-    ],
+    arithmetic: |spelling| spelling.rust,
     least_value: "i32::MIN",
     ..C
 };
@@ -58,14 +51,9 @@ pub const PYTHON: Syntax = Syntax {
     assign: "$1 = $2",
     act: "return _act(state, _$1, $2, $3)",
     comment: "# $1",
-    arithmetic: ["_fit($1 + $2)", "_fit($1 - $2)", "_product($1, $2)", "min($1, $2)", "max($1, $2)"],
+    arithmetic: |spelling| spelling.python,
     least_value: "-2147483648",
 };
-
-/// No part holds a `$`.
-fn fill(pattern: &str, parts: &[&str]) -> String {
-    (1..).zip(parts).fold(pattern.into(), |text: String, (i, part)| text.replace(&format!("${i}"), part))
-}
 
 struct Writer<'a> {
     syntax: &'a Syntax,
@@ -123,12 +111,7 @@ impl Writer<'_> {
                     let operands: Vec<String> = instruction.reads().map(|slot| self.value(slot)).collect();
                     let value = match *instruction {
                         Instruction::Compute { op, .. } => {
-                            let order =
-                                [Arithmetic::Add, Arithmetic::Sub, Arithmetic::Mul, Arithmetic::Min, Arithmetic::Max];
-                            fill(
-                                syntax.arithmetic[order.iter().position(|&known| known == op).unwrap_or(0)],
-                                &[&operands[0], &operands[1]],
-                            )
+                            fill((syntax.arithmetic)(op.spelling()), &[&operands[0], &operands[1]])
                         }
                         _ => operands.concat(),
                     };

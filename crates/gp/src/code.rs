@@ -1,7 +1,8 @@
 //! Compiled programs: a graph of instructions over one array of values. The interpreter, the layers view and every
 //! export target work from it.
 
-use crate::op::{Arithmetic, Op, Value};
+use crate::arithmetic::Arithmetic;
+use crate::op::{Op, Value};
 
 /// A place in a machine's array of values. The robot's inputs come first, in order.
 pub type Slot = u16;

@@ -16,6 +16,8 @@ pub struct Primitives {
     pub measures: Vec<(Op, Span)>,
     /// Those of them that stay on one side of a threshold for long.
     pub phases: Vec<(Op, Span)>,
+    /// Terminals that have a side, each with its like on the other.
+    pub twins: Vec<(Op, Op)>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,6 +1,7 @@
 //! Programs for evorover: trees, their notation, an interpreter that pauses at each action, and genetic operators.
 //! This crate knows nothing of worlds or files.
 
+mod arithmetic;
 mod code;
 mod compile;
 mod crossover;
@@ -8,6 +9,7 @@ mod generate;
 mod layers;
 mod lift;
 mod machine;
+mod mirror;
 mod mutate;
 mod notation;
 mod op;
@@ -17,6 +19,7 @@ mod select;
 mod simplify;
 mod vocabulary;
 
+pub use arithmetic::{Arithmetic, Spelling, fill};
 pub use code::{Code, END, Instruction, Label, Place, Slot};
 pub use compile::compile;
 pub use crossover::crossover;
@@ -25,7 +28,7 @@ pub use layers::{Layers, parse_layers};
 pub use machine::{Machine, Step};
 pub use mutate::Mutation;
 pub use notation::{SyntaxError, parse, parse_many, print, print_indented};
-pub use op::{Arithmetic, ONE, Op, REGISTERS, TIMERS, Value, decimal, to_value};
+pub use op::{ONE, Op, REGISTERS, TIMERS, Value, decimal, to_value};
 pub use program::{MAX_DEPTH, MAX_SIZE, Node, Program, Team, Tree, team_size};
 pub use rules::{RuleLine, dot, rule_lines, rules};
 pub use select::{Selection, Selector};

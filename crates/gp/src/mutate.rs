@@ -2,6 +2,7 @@
 
 use crate::crossover::pick_point;
 use crate::generate::{Limits, Method, Primitives, Terminal, rounded};
+use crate::mirror::mirror;
 use crate::op::Op;
 use crate::program::Program;
 use rand::seq::{IndexedRandom, IteratorRandom};
@@ -15,7 +16,7 @@ pub enum Mutation {
     Subtree,
     /// Another terminal replaces a leaf: an action for an action, a value for a value.
     Point,
-    /// A constant is scaled a little.
+    /// A constant is scaled a little, wherever it occurs.
     Constant,
     /// A function gives way to one of its arguments.
     Shrink,
@@ -25,6 +26,8 @@ pub enum Mutation {
     Insert,
     /// A test on something that changes slowly, such as a timer, chooses between the whole of it and another program.
     Switch,
+    /// As a guard on one action, with its mirror image on the other side.
+    Mirror,
 }
 
 impl Mutation {
@@ -42,6 +45,7 @@ impl Mutation {
             Self::Constant => constant(parent, rng),
             Self::Shrink => shrink(parent, rng),
             Self::Guard => guard(parent, donor, primitives, rng),
+            Self::Mirror => mirror(parent, primitives, rng),
             Self::Insert => insert(parent, primitives, rng),
             Self::Switch => switch(parent, donor, primitives, rng),
         };
@@ -64,13 +68,11 @@ fn point(parent: &Program, primitives: &Primitives, rng: &mut impl Rng) -> Optio
 }
 
 fn constant(parent: &Program, rng: &mut impl Rng) -> Option<Program> {
-    let constants = parent.root().ops().enumerate().filter_map(|(at, op)| match op {
-        Op::Constant(value) if value != 0 => Some((at, value)),
-        _ => None,
-    });
-    let (at, value) = constants.choose(rng)?;
+    let constants = parent.root().ops().filter_map(|op| if let Op::Constant(value) = op { Some(value) } else { None });
+    let value = constants.filter(|&value| value != 0).choose(rng)?;
     let reach: f64 = if rng.random_bool(0.5) { 0.2 } else { 1.0 };
-    Some(parent.with_op(at, rounded(f64::from(value) * libm::exp(rng.random_range(-reach..reach)))))
+    let (old, new) = (Op::Constant(value), rounded(f64::from(value) * libm::exp(rng.random_range(-reach..reach))));
+    Some(Program::from_prefix(&parent.root().ops().map(|op| if op == old { new } else { op }).collect::<Vec<_>>()))
 }
 
 fn shrink(parent: &Program, rng: &mut impl Rng) -> Option<Program> {
@@ -86,7 +88,7 @@ fn acting_part(program: &Program, rng: &mut impl Rng) -> usize {
 }
 
 /// One action, timer reset or register write.
-fn effect(primitives: &Primitives, rng: &mut impl Rng) -> Option<Program> {
+pub(crate) fn effect(primitives: &Primitives, rng: &mut impl Rng) -> Option<Program> {
     let terminals = primitives.terminals.iter().filter_map(|terminal| match terminal {
         Terminal::Fixed(op) => Some(op),
         Terminal::Constant(_) => None,
@@ -99,14 +101,19 @@ fn effect(primitives: &Primitives, rng: &mut impl Rng) -> Option<Program> {
     Some(Program::call(op, &[Program::leaf(if rng.random_bool(0.5) { measure } else { span.sample(rng) }).root()]))
 }
 
-fn either_way<T>(a: T, b: T, rng: &mut impl Rng) -> [T; 2] {
+pub(crate) fn either_way<T>(a: T, b: T, rng: &mut impl Rng) -> [T; 2] {
     if rng.random_bool(0.5) { [a, b] } else { [b, a] }
 }
 
-fn guard(parent: &Program, donor: &Program, primitives: &Primitives, rng: &mut impl Rng) -> Option<Program> {
+/// Something measured, and a threshold or another measure of its kind.
+pub(crate) fn test(primitives: &Primitives, rng: &mut impl Rng) -> Option<[Op; 2]> {
     let &(measure, span) = primitives.measures.choose(rng)?;
     let alike = primitives.measures.iter().filter(|other| other.1 == span && other.0 != measure).choose(rng);
-    let against = alike.filter(|_| rng.random_bool(0.35)).map_or_else(|| span.sample(rng), |other| other.0);
+    Some([measure, alike.filter(|_| rng.random_bool(0.35)).map_or_else(|| span.sample(rng), |other| other.0)])
+}
+
+fn guard(parent: &Program, donor: &Program, primitives: &Primitives, rng: &mut impl Rng) -> Option<Program> {
+    let [a, b] = test(primitives, rng)?.map(Program::leaf);
     let other = match rng.random_range(0..4) {
         0 => donor.subtree(acting_part(donor, rng)).to_program(),
         1 => Program::call(Op::Sequence, &[effect(primitives, rng)?.root(), effect(primitives, rng)?.root()]),
@@ -114,7 +121,7 @@ fn guard(parent: &Program, donor: &Program, primitives: &Primitives, rng: &mut i
     };
     let at = acting_part(parent, rng);
     let [then, otherwise] = either_way(parent.subtree(at), other.root(), rng);
-    let (a, b) = (Program::leaf(measure), Program::leaf(against));
+
     Some(parent.replace(at, Program::call(Op::IfLte, &[a.root(), b.root(), then, otherwise]).root()))
 }
 

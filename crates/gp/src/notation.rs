@@ -42,7 +42,15 @@ impl<'a> Reader<'a> {
     }
 
     pub fn error(&self, offset: usize, cause: impl Into<String>) -> SyntaxError {
-        SyntaxError::at(self.text, offset, cause)
+        // Commas part arguments, so a decimal one shows only as a fault nearby.
+        let from = self.text[..offset].rfind('\n').unwrap_or(0);
+        let read = self.text.get(from..self.offset).unwrap_or_default().as_bytes();
+        let has_comma = read.windows(3).any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']));
+        SyntaxError::at(
+            self.text,
+            offset,
+            cause.into() + if has_comma { " (write decimals with a point, not a comma)" } else { "" },
+        )
     }
 
     /// The next token and its offset. The token is empty at the end.

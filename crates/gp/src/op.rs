@@ -1,5 +1,7 @@
 //! The primitives that programs are made of.
 
+use crate::arithmetic::Arithmetic;
+
 /// Thousandths of the robot's length unit, or of a count. Arithmetic saturates, so every target agrees.
 pub type Value = i32;
 
@@ -9,32 +11,6 @@ pub const ONE: Value = 1000;
 pub const REGISTERS: u8 = 100;
 /// Programs may name `T0` up to this many timers.
 pub const TIMERS: u8 = 4;
-
-/// A function of two values with no side effect.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Arithmetic {
-    /// Ito's `PROG2`.
-    Add,
-    Sub,
-    Mul,
-    Min,
-    Max,
-}
-
-impl Arithmetic {
-    #[inline(always)]
-    pub fn apply(self, a: Value, b: Value) -> Value {
-        match self {
-            Self::Add => a.saturating_add(b),
-            Self::Sub => a.saturating_sub(b),
-            Self::Mul => {
-                (i64::from(a) * i64::from(b) / i64::from(ONE)).clamp(Value::MIN.into(), Value::MAX.into()) as Value
-            }
-            Self::Min => a.min(b),
-            Self::Max => a.max(b),
-        }
-    }
-}
 
 /// One node's meaning. Indices refer to a [`Vocabulary`](crate::Vocabulary).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,7 +1,8 @@
 //! Programs for people: plain if/else, and Graphviz.
 
+use crate::arithmetic::fill;
 use crate::lift::{Statement, lift};
-use crate::op::{Arithmetic, Op};
+use crate::op::Op;
 use crate::program::{Program, Tree};
 use crate::vocabulary::Vocabulary;
 use std::fmt::Write;
@@ -28,7 +29,7 @@ impl Writer<'_> {
         match tree.op() {
             Op::Input(i) => &self.vocabulary.inputs()[usize::from(i)].unit,
             Op::Timer(_) => "steps",
-            Op::Arithmetic(op) if op != Arithmetic::Mul => {
+            Op::Arithmetic(op) if op.spelling().keeps_unit => {
                 tree.args().map(|arg| self.unit(arg)).find(|unit| !unit.is_empty()).unwrap_or("")
             }
             _ => "",
@@ -50,11 +51,7 @@ impl Writer<'_> {
         match tree.op() {
             Op::IfLte => format!("(if {} then {} else {})", self.test(args[0], args[1], "<="), arg(2), arg(3)),
             Op::Sequence => arg(1),
-            Op::Arithmetic(Arithmetic::Add) => format!("({} + {})", arg(0), arg(1)),
-            Op::Arithmetic(Arithmetic::Sub) => format!("({} - {})", arg(0), arg(1)),
-            Op::Arithmetic(Arithmetic::Mul) => format!("({} * {})", arg(0), arg(1)),
-            Op::Arithmetic(Arithmetic::Min) => format!("min({}, {})", arg(0), arg(1)),
-            Op::Arithmetic(Arithmetic::Max) => format!("max({}, {})", arg(0), arg(1)),
+            Op::Arithmetic(op) => fill(op.spelling().plain, &[&arg(0), &arg(1)]),
             Op::Set(i) => format!("M{i} = {}", arg(0)),
             Op::Reset(i) => format!("T{i} = 0"),
             op @ Op::Action(_) => format!("{}()", self.vocabulary.name(op)),

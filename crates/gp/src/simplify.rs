@@ -1,6 +1,7 @@
 //! Exact simplification: the result takes the same actions as the original whatever the robot senses.
 
-use crate::op::{Arithmetic, Op, Value};
+use crate::arithmetic::Arithmetic;
+use crate::op::{Op, Value};
 use crate::program::{Program, Tree};
 use crate::vocabulary::Vocabulary;
 use std::collections::HashSet;

@@ -1,6 +1,7 @@
 //! The names that one robot's programs can use.
 
-use crate::op::{Arithmetic, ONE, Op, REGISTERS, TIMERS, Value, decimal, to_value};
+use crate::arithmetic::Arithmetic;
+use crate::op::{ONE, Op, REGISTERS, TIMERS, Value, decimal, to_value};
 use std::collections::HashMap;
 
 /// Something the robot tells its program each step.
@@ -38,25 +39,19 @@ pub struct Vocabulary {
     by_name: HashMap<String, Op>,
 }
 
-const FUNCTIONS: [(&str, Op); 7] = [
-    ("IFLTE", Op::IfLte),
-    ("PROGN2", Op::Sequence),
-    ("PROG2", Op::Arithmetic(Arithmetic::Add)),
-    ("SUB", Op::Arithmetic(Arithmetic::Sub)),
-    ("MUL", Op::Arithmetic(Arithmetic::Mul)),
-    ("MIN", Op::Arithmetic(Arithmetic::Min)),
-    ("MAX", Op::Arithmetic(Arithmetic::Max)),
-];
-
 /// Words of the two notations that are not primitives.
 const KEYWORDS: [&str; 10] = ["TEAM", "ROBOT", "STATE", "LAYER", "WHEN", "DO", "THEN", "AND", "OR", "ALWAYS"];
 
 impl Vocabulary {
-    /// Fails with the cause if a name is taken or could not be read back.
-    pub fn new(inputs: Vec<Input>, actions: Vec<Action>, constants: Vec<(String, Value)>) -> Result<Self, String> {
+    /// Fails with the name and the cause if one is taken or could not be read back.
+    pub fn new(
+        inputs: Vec<Input>,
+        actions: Vec<Action>,
+        constants: Vec<(String, Value)>,
+    ) -> Result<Self, (String, String)> {
         let mut vocabulary = Self { inputs, actions, constants, by_name: HashMap::new() };
-        let ops = (FUNCTIONS.iter().map(|f| f.1))
-            .chain([Op::Last, Op::Random])
+        let ops = (Arithmetic::ALL.iter().copied().map(Op::Arithmetic))
+            .chain([Op::IfLte, Op::Sequence, Op::Last, Op::Random])
             .chain((0..REGISTERS).flat_map(|i| [Op::Register(i), Op::Set(i)]))
             .chain((0..TIMERS).flat_map(|i| [Op::Timer(i), Op::Reset(i)]))
             .chain((0..vocabulary.inputs.len() as u16).map(Op::Input))
@@ -65,12 +60,13 @@ impl Vocabulary {
         for op in ops {
             let name = vocabulary.name(op).to_uppercase();
             if name.is_empty() || name.parse::<f64>().is_ok() || name.contains(is_separator) {
-                return Err(format!(
-                    "`{name}` cannot be a name: it must be one word, not a number, without ( ) < > , or ;"
-                ));
+                let cause =
+                    format!("`{name}` cannot be a name: it must be one word, not a number, without ( ) < > , or ;");
+                return Err((name, cause));
             }
             if KEYWORDS.contains(&name.as_str()) || vocabulary.by_name.insert(name.clone(), op).is_some() {
-                return Err(format!("the name `{name}` is given twice, or is one of the language's own"));
+                let cause = format!("the name `{name}` is given twice, or is one of the language's own");
+                return Err((name, cause));
             }
         }
         Ok(vocabulary)
@@ -138,7 +134,9 @@ impl Vocabulary {
             Op::Reset(i) => format!("RESET{i}"),
             Op::Last => "LAST".into(),
             Op::Random => "RAND".into(),
-            _ => FUNCTIONS.iter().find(|f| f.1 == op).expect("every function has a name").0.into(),
+            Op::IfLte => "IFLTE".into(),
+            Op::Sequence => "PROGN2".into(),
+            Op::Arithmetic(op) => op.spelling().name.into(),
         }
     }
 

@@ -176,7 +176,9 @@ impl Assessment {
         let average = |of: &dyn Fn(&EpisodeResult) -> Option<f64>| column(of).map(|values| mean(values.into_iter()));
         let [first, scores] =
             [0, program].map(|program| pick(program).map(|episode| episode.score).collect::<Vec<_>>());
-        let (all, gap) = (Estimate::of(&scores), (program > 0).then(|| Estimate::paired(&scores, &first)));
+        let sources = source.map_or(self.sources, |_| 1);
+        let (all, gap) =
+            (Estimate::by_turns(&scores, sources), (program > 0).then(|| Estimate::paired(&scores, &first, sources)));
         // The median, so that episodes that never got there count as slowest.
         let times = column(&|episode| Some(episode.time_to_90.map_or(f64::INFINITY, f64::from))).unwrap_or_default();
         let robots = self.results[program][0].shares.as_ref().map_or(0, Vec::len);

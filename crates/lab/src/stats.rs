@@ -21,9 +21,16 @@ impl Estimate {
         Self { mean: centre, margin: StudentsT::new(0.0, 1.0, n - 1.0).ok().map(|t| t.inverse_cdf(0.975) * error) }
     }
 
+    /// Of values whose `sources` take turns. The sources are fixed and not sampled, so how much they differ from each
+    /// other is no part of the margin.
+    pub fn by_turns(values: &[f64], sources: usize) -> Self {
+        let rounds: Vec<f64> = values.chunks(sources).map(|round| mean(round.iter().copied())).collect();
+        Self { mean: mean(values.iter().copied()), ..Self::of(&rounds) }
+    }
+
     /// Of a - b, case by case.
-    pub fn paired(a: &[f64], b: &[f64]) -> Self {
-        Self::of(&a.iter().zip(b).map(|(a, b)| a - b).collect::<Vec<_>>())
+    pub fn paired(a: &[f64], b: &[f64], sources: usize) -> Self {
+        Self::by_turns(&a.iter().zip(b).map(|(a, b)| a - b).collect::<Vec<_>>(), sources)
     }
 }
 

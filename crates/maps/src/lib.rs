@@ -39,7 +39,7 @@ pub struct Map {
 
 type Reader = fn(&Path, Options) -> Result<Map, MapError>;
 
-const READERS: [(&[&str], Reader); 4] = [
+const READERS: &[(&[&str], Reader)] = &[
     (&["yaml", "yml"], ros::read),
     (&picture::EXTENSIONS, picture::read),
     (&["map"], movingai::read),
@@ -50,7 +50,7 @@ const READERS: [(&[&str], Reader); 4] = [
 pub fn read(path: &Path, options: Options) -> Result<Map, MapError> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let Some((_, reader)) = READERS.iter().find(|reader| reader.0.contains(&extension.as_str())) else {
-        let known = READERS.map(|reader| reader.0.join(", .")).join(", .");
+        let known = READERS.iter().flat_map(|reader| reader.0).copied().collect::<Vec<_>>().join(", .");
         return Err(fault(path, format!("this is not a map format that evorover reads; use one of .{known}")));
     };
     if options.start.is_some_and(|start| !start.is_finite()) {
@@ -69,10 +69,10 @@ fn fault_at(path: &Path, line: impl std::fmt::Display, cause: impl std::fmt::Dis
     MapError(format!("{}:{line}: {cause}", path.display()))
 }
 
-/// A UTF-8 file without its byte-order mark.
+/// A UTF-8 file without its byte-order mark, and with every line ending as LF.
 pub fn read_text(path: &Path) -> Result<String, MapError> {
     match std::fs::read_to_string(path) {
-        Ok(text) => Ok(text.strip_prefix('\u{feff}').map(String::from).unwrap_or(text)),
+        Ok(text) => Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")),
         Err(error) if error.kind() == std::io::ErrorKind::InvalidData => {
             Err(fault(path, "the file is not UTF-8 text; save it as UTF-8"))
         }

@@ -75,7 +75,7 @@ pub fn run_report(status: &Status) -> Result<Option<Page>> {
     let name = status
         .path
         .and_then(|path| path.canonicalize().ok()?.file_name().map(|name| name.to_string_lossy().into_owned()));
-    let verdict = status.champion.and_then(|champion| champion.verdict());
+    let verdict = status.champion.and_then(|champion| champion.verdict(status.experiment));
     let measured = match (&verdict, experiment.settings.search.validation) {
         (Some(_), _) => "on unseen test worlds",
         (None, 0) => "in training",

@@ -35,7 +35,7 @@ pub use noise::mix;
 pub use occupancy::{Occupancy, Region};
 pub use outcome::Outcome;
 pub use plan::{Frame, MAX_WALLS, Plan, Wall, WallKind};
-pub use robot::{Action, Contact, InputGroup, InputKind, Minimum, Model, Robot, Sensor, Slide};
+pub use robot::{Action, Contact, Fault, InputGroup, InputKind, Minimum, Model, Robot, Sensor, Slide, within};
 pub use starts::{MAX_ROBOTS, Starts};
 pub use task::{Claim, Course, Gain, Task, Visits};
 pub use world::{Pose, SetupError, World};

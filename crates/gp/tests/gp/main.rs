@@ -46,6 +46,7 @@ fn primitives() -> Primitives {
     Primitives {
         functions: ops("IFLTE IFLTE IFLTE IFLTE IFLTE PROGN2 PROGN2 PROG2 SUB MUL MIN MAX SET0 SET1"),
         terminals,
+        twins: ops("S0 S2 TL TR").into_iter().zip(ops("S2 S0 TR TL")).collect(),
         phases: vec![(ops("T0")[0], Span(2000, 40_000))],
         measures: ops("S0 S1 T0").into_iter().map(|op| (op, Span(100, 4000))).collect(),
     }

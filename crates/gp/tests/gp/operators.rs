@@ -9,7 +9,7 @@ proptest! {
     fn operators_keep_the_limits_and_make_whole_trees(seed: u64, depth in 2..8usize, size in 5..60usize) {
         let (mut rng, primitives, vocabulary, limits) = (rng(seed), primitives(), vocabulary(), Limits { depth, size });
         let mut pair: [Program; 2] = primitives.ramped(2, depth..=depth, limits, &mut rng).try_into().unwrap();
-        for mutation in [Mutation::Subtree, Mutation::Point, Mutation::Constant, Mutation::Shrink, Mutation::Guard, Mutation::Insert, Mutation::Switch].repeat(4) {
+        for mutation in [Mutation::Subtree, Mutation::Point, Mutation::Constant, Mutation::Shrink, Mutation::Guard, Mutation::Insert, Mutation::Switch, Mutation::Mirror].repeat(4) {
             pair = crossover([&pair[0], &pair[1]], 0.9, limits, &mut rng);
             pair[0] = mutation.apply([&pair[0], &pair[1]], &primitives, limits, &mut rng);
             prop_assert!(pair.iter().all(|child| child.size() <= size && child.depth() <= depth));

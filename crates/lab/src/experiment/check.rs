@@ -2,21 +2,12 @@
 
 use super::settings::{Settings, StartSetting, StopAt, TeamMode};
 use evorover_gp::{MAX_DEPTH, MAX_SIZE};
-use evorover_sim::{MAX_ROBOTS, MAX_STEPS};
+use evorover_sim::{Fault, MAX_ROBOTS, MAX_STEPS, within};
 
 /// The largest population.
 pub const MAX_POPULATION: usize = 1_000_000;
 /// The most episodes on one kind of world, in a round or an `eval`.
 pub const MAX_EPISODES: usize = 1_000_000;
-
-/// A key, and what its value must be.
-pub type Fault = (String, String);
-
-fn within(key: &str, value: f64, low: f64, high: f64) -> Result<(), Fault> {
-    let limit = if value > high && high > 1.0 { "the limit of " } else { "" };
-    let fault = || (key.to_string(), format!("must be from {low} to {limit}{high}, not {value}"));
-    (low..=high).contains(&value).then_some(()).ok_or_else(fault)
-}
 
 fn count(key: &str, value: usize, low: usize, high: usize) -> Result<(), Fault> {
     within(key, value as f64, low as f64, high as f64)

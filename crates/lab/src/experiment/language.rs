@@ -1,9 +1,8 @@
 //! What programs can say about one robot, and what a search builds them from.
 
-use super::check::Fault;
 use super::settings::Settings;
 use evorover_gp::{self as gp, ONE, Op, Primitives, Span, Terminal, Value, Vocabulary};
-use evorover_sim::{Action, InputGroup, InputKind, Robot, Sensor};
+use evorover_sim::{Action, Fault, InputGroup, InputKind, Model, Robot, Sensor};
 
 fn thousandths(number: f64) -> Value {
     (number * 1000.0).round() as Value
@@ -28,7 +27,7 @@ fn describe(action: &Action, unit: &str) -> String {
     if words.is_empty() { "wait".into() } else { words.join(" and ") }
 }
 
-pub fn vocabulary(robot: &Robot) -> Result<Vocabulary, String> {
+pub fn vocabulary(robot: &Robot) -> Result<Vocabulary, Fault> {
     let (model, unit) = (&robot.model, robot.model.unit_name.as_str());
     let input = |kind: &InputKind| {
         let (name, meaning, unit, bounds) = match kind {
@@ -75,6 +74,18 @@ pub fn vocabulary(robot: &Robot) -> Result<Vocabulary, String> {
     });
     let constants = model.constants.iter().map(|(name, &value)| (name.to_uppercase(), thousandths(value)));
     Vocabulary::new(inputs, actions.collect(), constants.collect())
+        .map_err(|(name, cause)| (key_of(&name, model), cause))
+}
+
+/// The last setting that gives a name.
+fn key_of(name: &str, model: &Model) -> String {
+    let sensors = model.sensors.iter().enumerate().map(|(i, sensor)| (&sensor.name, format!("sensors[{i}]")));
+    let minima = model.minima.iter().enumerate().map(|(i, minimum)| (&minimum.name, format!("minima[{i}]")));
+    let actions = model.actions.iter().enumerate().map(|(i, action)| (&action.name, format!("actions[{i}]")));
+    let constants = model.constants.keys().map(|name| (name, format!("constants.{name}")));
+    let found =
+        sensors.chain(minima).chain(actions).chain(constants).filter(|given| given.0.to_uppercase() == name).last();
+    found.map_or("robot".into(), |(_, key)| format!("robot.{key}"))
 }
 
 /// The thresholds that are worth trying on a terminal.
@@ -109,6 +120,25 @@ fn span(op: Op, robot: &Robot, settings: &Settings) -> Option<Span> {
         Op::Random => Span(2, 700),
         _ => return None,
     })
+}
+
+/// Whether two terminals are each other's mirror image.
+fn are_twins(a: Op, b: Op, robot: &Robot) -> bool {
+    let Model { sensors, actions, .. } = &robot.model;
+    match (a, b) {
+        (Op::Action(a), Op::Action(b)) => actions
+            .get(usize::from(a))
+            .zip(actions.get(usize::from(b)))
+            .is_some_and(|(a, b)| (a.forward, a.left, a.turn) == (b.forward, -b.left, -b.turn)),
+        (Op::Input(a), Op::Input(b)) => match [a, b].map(|i| &robot.inputs[usize::from(i)]) {
+            [&InputKind::Range { sensor: a }, &InputKind::Range { sensor: b }]
+            | [&InputKind::Evidence { sensor: a }, &InputKind::Evidence { sensor: b }] => {
+                (sensors[a].angle + sensors[b].angle) % 360.0 == 0.0
+            }
+            _ => false,
+        },
+        _ => false,
+    }
 }
 
 const FUNCTIONS: [&str; 5] = ["IFLTE", "IFLTE", "IFLTE", "PROGN2", "PROG2"];
@@ -169,6 +199,14 @@ pub fn primitives(settings: &Settings, robot: &Robot, vocabulary: &Vocabulary) -
         op => matches!(op, Op::Timer(1..)),
     };
     primitives.phases = primitives.measures.iter().copied().filter(|measure| is_phase(measure.0)).collect();
+    let usable = || {
+        primitives
+            .terminals
+            .iter()
+            .filter_map(|terminal| if let Terminal::Fixed(op) = terminal { Some(*op) } else { None })
+    };
+    primitives.twins =
+        usable().filter_map(|a| Some((a, usable().find(|&b| a != b && are_twins(a, b, robot))?))).collect();
     for (key, empty) in [("functions", primitives.functions.is_empty()), ("terminals", primitives.terminals.is_empty())]
     {
         if empty {

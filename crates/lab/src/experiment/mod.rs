@@ -5,11 +5,13 @@ mod language;
 mod layers;
 mod request;
 mod settings;
+mod tasks;
 mod worlds;
 
 pub use check::{MAX_EPISODES, MAX_POPULATION};
 pub use request::Request;
 pub use settings::*;
+pub use tasks::TaskKind;
 pub use worlds::{Case, CaseId, Origin, Source, Stage};
 
 use crate::builtin::{Builtin, ROBOTS};
@@ -26,6 +28,8 @@ pub struct Experiment {
     pub settings: Settings,
     pub robot: Arc<Robot>,
     pub task: Task,
+    /// The one that the settings name, to tell whether `task` has been replaced.
+    named_task: Task,
     pub sources: Arc<[Source]>,
     pub vocabulary: Arc<Vocabulary>,
     pub primitives: Primitives,
@@ -66,11 +70,13 @@ impl Experiment {
 
     fn assemble(layer: &Layer, settings: Settings, sources: Vec<Source>) -> Result<Self> {
         let robot = Arc::new(Robot::new(settings.robot.clone()));
-        let vocabulary = language::vocabulary(&robot).map_err(|cause| layer.fault("robot.sensors", cause))?;
+        let vocabulary = language::vocabulary(&robot).map_err(|(key, cause)| layer.fault(&key, cause))?;
         let primitives = language::primitives(&settings, &robot, &vocabulary);
+        let task = settings.sim_task();
         Ok(Self {
             primitives: primitives.map_err(|(key, cause)| layer.fault(&key, format!("`{key}` {cause}")))?,
-            task: settings.sim_task(),
+            named_task: task.clone(),
+            task,
             level: level()?,
             sources: sources.into(),
             vocabulary: Arc::new(vocabulary),
@@ -125,7 +131,7 @@ impl Experiment {
 
     /// Settings that need no other file but the maps, which become `maps/N.plan`, and those maps' contents.
     pub(crate) fn self_contained(&self) -> Result<(Settings, Vec<(String, String)>)> {
-        if matches!(self.task, Task::Custom(_)) {
+        if self.task != self.named_task {
             return Err(Error::Input("a task of your own cannot be stored in a folder or sent to a cluster".into()));
         }
         let (mut settings, mut files) = (self.settings.clone(), Vec::new());

@@ -5,6 +5,7 @@ use crate::builtin::{Builtin, DEFAULTS, PRESETS, ROBOTS};
 use crate::error::{Error, Result, suggest};
 use crate::folder::EXPERIMENT_FILE;
 use evorover_maps::read_text;
+use serde::Deserialize;
 use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
@@ -37,7 +38,14 @@ impl Request {
     }
 
     pub(super) fn layers(&self) -> Result<Layer> {
-        let mut given = chain(&self.name, Path::new(""), None, 0)?;
+        // Any layer may choose the robot, so it is known only once all are laid.
+        let all = self.layers_for(false)?;
+        let radius = all.get("robot", "radius").and_then(|radius| f64::deserialize(radius.clone()).ok());
+        if radius > Some(0.0) { self.layers_for(true) } else { Ok(all) }
+    }
+
+    fn layers_for(&self, has_body: bool) -> Result<Layer> {
+        let mut given = chain(&self.name, Path::new(""), None, has_body, 0)?;
         if let Some(model) = &self.robot {
             lay(
                 &mut given,
@@ -92,7 +100,7 @@ fn robot_layer(model: &str) -> std::result::Result<Layer, Option<Error>> {
 }
 
 /// An experiment over everything that it extends. `parent` is the layer that named it.
-fn chain(name: &str, folder: &Path, parent: Option<&Layer>, depth: usize) -> Result<Layer> {
+fn chain(name: &str, folder: &Path, parent: Option<&Layer>, has_body: bool, depth: usize) -> Result<Layer> {
     let fault =
         |message: String| parent.map_or(Error::Input(message.clone()), |parent| parent.fault("extends", &message));
     if depth > 16 {
@@ -101,7 +109,16 @@ fn chain(name: &str, folder: &Path, parent: Option<&Layer>, depth: usize) -> Res
     let path = folder.join(name);
     let path = if path.is_dir() { path.join(EXPERIMENT_FILE) } else { path };
     let (mut layer, folder) = match Builtin::find(PRESETS, name) {
-        Some(preset) => (Layer::parse(&format!("the preset {name}"), preset.text)?, Path::new("")),
+        Some(preset) => {
+            let mut layer = Layer::parse(&format!("the preset {name}"), preset.text)?;
+            // What a preset changes for a robot that is no point.
+            if let Some(Value::Table(table)) = layer.table.remove("with_body").filter(|_| has_body) {
+                let mut changes = Layer::default();
+                changes.table = table;
+                layer.overlay(changes);
+            }
+            (layer, Path::new(""))
+        }
         None if path.is_file() => {
             (Layer::parse(&path.to_string_lossy(), &read_text(&path)?)?, path.parent().unwrap_or(folder))
         }
@@ -111,7 +128,7 @@ fn chain(name: &str, folder: &Path, parent: Option<&Layer>, depth: usize) -> Res
         }
     };
     let mut below = match layer.table.remove("extends") {
-        Some(Value::String(base)) => chain(&base, folder, Some(&layer), depth + 1)?,
+        Some(Value::String(base)) => chain(&base, folder, Some(&layer), has_body, depth + 1)?,
         Some(_) => return Err(layer.fault("extends", "`extends` must be the name of a preset or a file, in quotes")),
         None => Layer::default(),
     };

@@ -1,5 +1,6 @@
 //! The keys of an experiment file. docs/experiments.md says what each means.
 
+use super::tasks::TaskKind;
 use evorover_gp::{Mutation, Selection};
 use evorover_sim::Model;
 use serde::{Deserialize, Serialize};
@@ -15,14 +16,6 @@ pub struct Settings {
     pub team: TeamSettings,
     pub search: Search,
     pub robot: Model,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum TaskKind {
-    WallFollowing,
-    Mapping,
-    Sweep,
 }
 
 /// Lengths are in the robot's unit. Those left out are fitted to the robot.

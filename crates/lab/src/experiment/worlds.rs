@@ -1,7 +1,7 @@
 //! Where an experiment's episodes take place.
 
 use super::Experiment;
-use super::settings::{MapEntry, Settings, StartRule, StartSetting, TaskKind, WorldKind, spelling};
+use super::settings::{MapEntry, Settings, StartRule, StartSetting, WorldKind, spelling};
 use crate::error::{Error, Result};
 use crate::seeds::{Purpose, derive, stream};
 use evorover_maps::{Options, read_text};
@@ -81,16 +81,6 @@ impl Source {
 }
 
 impl Settings {
-    pub(super) fn sim_task(&self) -> Task {
-        match self.task.kind {
-            TaskKind::WallFollowing => Task::WallFollowing { tile: self.tile() as f32 },
-            TaskKind::Mapping => {
-                Task::Mapping { spacing: self.sample_spacing() as f32, radius: self.map_radius() as f32 }
-            }
-            TaskKind::Sweep => Task::Sweep { radius: self.sweep_radius() as f32 },
-        }
-    }
-
     fn starts(&self) -> Starts {
         match &self.team.starts {
             StartSetting::Rule(StartRule::Usual) => Starts::Usual,
@@ -161,9 +151,9 @@ impl Experiment {
     fn steps_on(&self, stage: &Stage) -> u32 {
         /// Koza's 400 steps for 56 tiles of 2.3 ft, at his robot's best pace of 1.33 ft.
         const PATH_PER_TILE_WIDTH: f64 = 400.0 / 56.0 * 1.33 / 2.3;
-        let steps = match (self.settings.task.steps, self.settings.task.kind) {
+        let steps = match (self.settings.task.steps, &self.task) {
             (Some(steps), _) => steps as f64,
-            (None, TaskKind::WallFollowing) => {
+            (None, Task::WallFollowing { .. }) => {
                 PATH_PER_TILE_WIDTH * stage.course.targets().len() as f64 * self.settings.tile()
                     / f64::from(self.robot.pace())
             }

@@ -3,22 +3,20 @@
 //! The work is a fixed share of the search's own, never a function of the clock, so a run of N generations ends the
 //! same way however it came to stop there. Nothing here feeds back into the search.
 
+use super::prune::prune;
 use super::race::{Mark, Trial};
 use super::record::extend_front;
 use super::{Evolution, Member, Work};
 use crate::baselines;
 use crate::error::Result;
-use crate::experiment::Experiment;
+use crate::experiment::{Experiment, Origin};
 use crate::seeds::Purpose;
 use crate::stats::Estimate;
 use crate::table::Table;
-use evorover_gp::{Op, Team, print, simplify, team_size};
+use evorover_gp::{Team, print, team_size};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use std::collections::HashSet;
-
-/// A cut is judged on this many times a generation's validation worlds.
-pub const PRUNING_FACTOR: usize = 3;
 
 /// A program's scores on the test worlds, which take turns by source.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,8 +45,8 @@ impl Champion {
         let by_source = if names.len() > 1 { names.as_slice() } else { &[] };
         let rows = self.tested.iter().enumerate().map(|(i, tested)| {
             let (all, lead) = (
-                Estimate::of(&tested.scores),
-                (i > 0).then(|| Estimate::paired(&self.tested[0].scores, &tested.scores)),
+                Estimate::by_turns(&tested.scores, names.len()),
+                (i > 0).then(|| Estimate::paired(&self.tested[0].scores, &tested.scores, names.len())),
             );
             let means = (0..by_source.len())
                 .map(|source| json!(crate::mean(tested.scores[source..].iter().step_by(names.len()).copied())));
@@ -60,10 +58,11 @@ impl Champion {
     }
 
     /// One plain sentence on how it did against the best baseline.
-    pub fn verdict(&self) -> Option<String> {
+    pub fn verdict(&self, experiment: &Experiment) -> Option<String> {
         let (champion, baselines) = self.tested.split_first()?;
-        let leads =
-            baselines.iter().map(|baseline| (&baseline.name, Estimate::paired(&champion.scores, &baseline.scores)));
+        let leads = baselines.iter().map(|baseline| {
+            (&baseline.name, Estimate::paired(&champion.scores, &baseline.scores, experiment.sources.len()))
+        });
         let (name, Estimate { mean, margin }) = leads.min_by(|a, b| a.1.mean.total_cmp(&b.1.mean))?;
         let (gap, margin) = (mean.abs(), margin.unwrap_or(f64::INFINITY));
         Some(match mean {
@@ -80,9 +79,9 @@ impl Champion {
 
 /// How much of each stage a run can afford.
 struct Budget {
-    shortlist: usize,
+    /// For each heat of the shortlist, its programs and their episodes on each source.
+    heats: [(usize, usize); 2],
     /// Episodes on each source.
-    validation: usize,
     test: usize,
     /// Episodes in all.
     pruning: usize,
@@ -100,14 +99,30 @@ impl Evolution<'_> {
         });
         // Whole episodes on each source, for the search so far.
         let spent = race.sum::<f64>() * self.findings.history.len() as f64;
-        let shortlist = (self.findings.history.len() / 2).clamp(1, 16);
+        let shortlist = (self.findings.history.len() / 2).clamp(1, 40);
         let share =
             |part: f64, programs: usize, most: usize| ((part * spent) as usize / programs).clamp(2, most.max(2));
-        let entrants = 1 + baselines::programs(self.experiment).len();
-        let (validation, test) = (share(0.04, shortlist, 25 * search.validation), share(0.025, entrants, 100));
-        let pruning = ((0.05 * spent) as usize).min(500 * search.validation);
-        let share = (shortlist * validation + entrants * test + pruning / 2) as f64 / spent.max(1.0);
-        Budget { shortlist, validation, test, pruning: pruning * sources, share }
+        // The champion takes the place of `frontier`.
+        let entrants = baselines::BASELINES.len();
+        let heats = [shortlist, shortlist.div_ceil(4)]
+            .map(|programs| (programs, share(0.04, programs, 50 * search.validation)));
+        let (test, pruning) = (share(0.025, entrants, 100), ((0.03 * spent) as usize).min(500 * search.validation));
+        // Making a world costs about as much as five episodes on it.
+        let per_world =
+            if self.experiment.sources.iter().any(|source| matches!(source.origin, Origin::Kind(_))) { 5 } else { 0 };
+        let ending = heats
+            .iter()
+            .chain([&(entrants, test)])
+            .map(|(programs, worlds)| (programs + per_world) * worlds)
+            .sum::<usize>()
+            + pruning / 2;
+        let worlds = search.rounds.iter().map(|round| round.episodes).sum::<usize>() * self.findings.history.len();
+        Budget {
+            heats,
+            test,
+            pruning: pruning * sources,
+            share: ending as f64 / (spent + (per_world * worlds) as f64).max(1.0),
+        }
     }
 
     /// The time that finishing takes, as a share of the search's so far.
@@ -138,25 +153,28 @@ impl Evolution<'_> {
         }
         let (budget, mut trial) =
             (self.budget(), Trial { experiment, evaluator: self.evaluator, work: self.findings.work });
-        let shortlist = &leaders[..budget.shortlist.min(leaders.len())];
-        let teams: Vec<Team> = shortlist.iter().map(|member| member.team(experiment)).collect::<Result<_>>()?;
-        let more = experiment.case_ids(Purpose::Validation, 0, validation, budget.validation);
-        let marks = trial.judge(&teams.iter().collect::<Vec<_>>(), &more, 1.0)?;
-        let share = budget.validation as f64 / (budget.validation + validation) as f64;
-        let overall =
-            |i: usize| Mark { score: shortlist[i].score, fitness: shortlist[i].fitness }.blend(marks[i], share).fitness;
-        let chosen = (0..teams.len()).min_by(|&a, &b| overall(b).total_cmp(&overall(a))).unwrap_or(0);
+        let mut shortlist: Vec<Member> = leaders.into_iter().take(budget.heats[0].0).cloned().collect();
+        let mut episodes = validation;
+        for (programs, more) in budget.heats {
+            shortlist.truncate(programs);
+            let teams: Vec<Team> = shortlist.iter().map(|member| member.team(experiment)).collect::<Result<_>>()?;
+            let cases = experiment.case_ids(Purpose::Validation, 0, episodes, more);
+            episodes += more;
+            for (member, mark) in
+                shortlist.iter_mut().zip(trial.judge(&teams.iter().collect::<Vec<_>>(), &cases, 1.0)?)
+            {
+                member.fitness = Mark { score: member.score, fitness: member.fitness }
+                    .blend(mark, more as f64 / episodes as f64)
+                    .fitness;
+            }
+            shortlist.sort_by(|a, b| b.fitness.total_cmp(&a.fitness));
+        }
 
-        let team = prune(&mut trial, teams[chosen].clone(), budget.pruning)?;
+        let team = prune(&mut trial, shortlist[0].team(experiment)?, budget.pruning)?;
         let mark = trial.judge(&[&team], &experiment.case_ids(Purpose::Validation, 0, 0, validation), 1.0)?[0];
         let (program, size) = (print(&team, &experiment.vocabulary), team_size(&team));
-        let mut best = Member {
-            generation: shortlist[chosen].generation,
-            program,
-            size,
-            score: mark.score,
-            fitness: mark.fitness,
-        };
+        let mut best =
+            Member { generation: shortlist[0].generation, program, size, score: mark.score, fitness: mark.fitness };
         extend_front(&mut front, [best.clone()]);
 
         let entrants: Vec<(&str, Team)> =
@@ -171,56 +189,5 @@ impl Evolution<'_> {
         let tested: Vec<Tested> = tested.collect();
         best.score = crate::mean(tested[0].scores.iter().copied());
         Ok(Champion { best, tested, front, work: trial.work })
-    }
-}
-
-/// Every team with one function of `team` replaced by one of its arguments, simplified; smallest first.
-fn cuts(trial: &Trial, team: &Team) -> Vec<Team> {
-    let (mut cuts, mut seen) = (Vec::new(), HashSet::new());
-    for (t, tree) in team.iter().enumerate() {
-        for (at, node) in tree.nodes().iter().enumerate() {
-            for arg in tree.subtree(at).args().skip(if node.op == Op::IfLte { 2 } else { 0 }) {
-                let mut cut = team.clone();
-                cut[t] = simplify(&tree.replace(at, arg), &trial.experiment.vocabulary);
-                cuts.extend(seen.insert(cut.clone()).then_some(cut));
-            }
-        }
-    }
-    cuts.sort_by_key(|cut| team_size(cut));
-    cuts
-}
-
-/// Takes cuts that keep both the validation score and fitness, until none does or `episodes` have been spent. A cut is
-/// screened on a few worlds first, since most are ruinous.
-fn prune(trial: &mut Trial, mut team: Team, episodes: usize) -> Result<Team> {
-    let (experiment, limit) = (trial.experiment, trial.work.episodes + episodes as u64);
-    let validation = experiment.settings.search.validation;
-    let few = experiment.case_ids(Purpose::Validation, 0, 0, validation.div_ceil(8));
-    let all = experiment.case_ids(Purpose::Validation, 0, 0, PRUNING_FACTOR * validation);
-    let affordable = |trial: &Trial, cost: usize| trial.work.episodes + cost as u64 <= limit;
-    if !affordable(trial, 4 * all.len()) {
-        return Ok(team);
-    }
-    let (rough, standard) = (trial.judge(&[&team], &few, 1.0)?[0], trial.judge(&[&team], &all, 1.0)?[0]);
-    'again: loop {
-        let mut cuts = cuts(trial, &team);
-        cuts.truncate((limit.saturating_sub(trial.work.episodes) as usize / 2) / few.len());
-        let screened =
-            if cuts.is_empty() { Vec::new() } else { trial.judge(&cuts.iter().collect::<Vec<_>>(), &few, 1.0)? };
-        let mut hopeful: Vec<(Team, Mark)> =
-            cuts.into_iter().zip(screened).filter(|cut| cut.1.score >= rough.score - 0.05).collect();
-        // A cut that changed nothing on the screen is the likeliest to pass.
-        hopeful.sort_by(|a, b| (a.1.score - rough.score).abs().total_cmp(&(b.1.score - rough.score).abs()));
-        for (cut, _) in hopeful {
-            if !affordable(trial, all.len()) {
-                break;
-            }
-            let mark = trial.judge(&[&cut], &all, 1.0)?[0];
-            if mark.score >= standard.score && mark.fitness >= standard.fitness {
-                team = cut;
-                continue 'again;
-            }
-        }
-        return Ok(team);
     }
 }

@@ -2,11 +2,12 @@
 
 mod breed;
 mod finish;
+mod prune;
 mod race;
 mod record;
 
-pub(crate) use finish::PRUNING_FACTOR;
 pub use finish::{Champion, Tested};
+pub(crate) use prune::PRUNING_FACTOR;
 pub use record::{Generation, Member};
 
 use crate::error::Result;

@@ -86,7 +86,12 @@ impl Trial<'_> {
 
     pub fn judge(&mut self, teams: &[&Team], cases: &[CaseId], length: f64) -> Result<Vec<Mark>> {
         let measures = self.measure(teams, cases, length)?;
-        let fitness = self.evaluator.fitness(self.experiment, &measures, cases.len())?;
+        self.marks(teams, &measures)
+    }
+
+    pub fn marks(&self, teams: &[&Team], measures: &[Measures]) -> Result<Vec<Mark>> {
+        let episodes = measures.len() / teams.len();
+        let fitness = self.evaluator.fitness(self.experiment, measures, episodes)?;
         if fitness.len() != teams.len() || !fitness.iter().all(|value| value.is_finite()) {
             return Err(Error::Input(format!(
                 "the fitness must be one finite number for each of the {} programs",
@@ -94,7 +99,7 @@ impl Trial<'_> {
             )));
         }
         let size_cost = self.experiment.settings.search.size_cost;
-        let marks = teams.iter().zip(measures.chunks(cases.len())).zip(fitness).map(|((team, own), fitness)| Mark {
+        let marks = teams.iter().zip(measures.chunks(episodes)).zip(fitness).map(|((team, own), fitness)| Mark {
             score: mean(own.iter().map(|m| m.score)),
             fitness: fitness - size_cost * team_size(team) as f64 / team.len() as f64,
         });

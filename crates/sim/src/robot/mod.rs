@@ -5,4 +5,4 @@ mod model;
 
 pub(crate) use layout::{Bank, Sheaf};
 pub use layout::{InputKind, Motion, Robot};
-pub use model::{Action, Contact, InputGroup, Minimum, Model, Sensor, Slide};
+pub use model::{Action, Contact, Fault, InputGroup, Minimum, Model, Sensor, Slide, within};

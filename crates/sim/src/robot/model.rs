@@ -140,6 +140,16 @@ impl Sensor {
     }
 }
 
+/// A setting's key, and what its value must be.
+pub type Fault = (String, String);
+
+/// Checks that a setting is from `low` to `high`.
+pub fn within(key: &str, value: f64, low: f64, high: f64) -> Result<(), Fault> {
+    let limit = if value > high && high > 1.0 { "the limit of " } else { "" };
+    let fault = || (key.to_string(), format!("must be from {low} to {limit}{high}, not {value}"));
+    (low..=high).contains(&value).then_some(()).ok_or_else(fault)
+}
+
 impl Model {
     /// The fewest whole steps in which the model's speeds allow `action`.
     fn least_steps(&self, action: &Action) -> f64 {
@@ -154,11 +164,7 @@ impl Model {
     }
 
     /// The first setting that makes no sense, as its key and what it must be.
-    pub fn check(&self) -> Result<(), (String, String)> {
-        let within = |key: &str, value: f64, low: f64, high: f64| {
-            let fault = || (key.to_string(), format!("must be from {low} to {high}, not {value}"));
-            (low..=high).contains(&value).then_some(()).ok_or_else(fault)
-        };
+    pub fn check(&self) -> Result<(), Fault> {
         within("unit", self.unit, 1e-4, 1e3)?;
         within("period", self.period, 1e-4, 1e4)?;
         within("max_speed", self.max_speed.unwrap_or(1.0), 1e-6, 1e6)?;

@@ -23,6 +23,18 @@ pub enum Task {
     Custom(Arc<LayOut>),
 }
 
+impl PartialEq for Task {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::WallFollowing { tile: a }, Self::WallFollowing { tile: b })
+            | (Self::Sweep { radius: a }, Self::Sweep { radius: b }) => a == b,
+            (Self::Mapping { spacing, radius }, Self::Mapping { spacing: s, radius: r }) => (spacing, radius) == (s, r),
+            (Self::Custom(a), Self::Custom(b)) => Arc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+}
+
 type LayOut = dyn Fn(&World) -> Box<dyn Visits> + Send + Sync;
 
 /// Targets that a robot reaches by moving.

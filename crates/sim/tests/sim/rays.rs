@@ -146,3 +146,24 @@ fn noise_dropouts_and_lag_are_as_the_model_says() {
     let log = run(&late, mapping(&late), &[pose(10.0, 10.0, 0.0)], 5, |_, _| Some(0)).1.remove(0);
     assert_eq!(log.iter().map(|step| step.1[0]).collect::<Vec<_>>(), [10000, 10000, 10000, 9900, 9800]);
 }
+
+proptest! {
+    #![proptest_config(seeded(18))]
+
+    /// Each cone has a twin of thin rays from the same place, which are held to brute force above.
+    #[test]
+    fn a_cone_reads_the_least_of_its_rays_among_walls_and_robots(seed: u64, cone in 5.0..200.0f64, rays in 2..20usize, short: bool) {
+        let plan = any_plan(seed);
+        let stride = plan.bounds().1.x / 150.0;
+        let mut model = model(plan.unit, stride, stride, 7.0);
+        let place = Sensor { offset: [0.6 * stride, -0.5 * stride], max_range: short.then_some(20.0 * stride), ..sensor(-40.0) };
+        let cone = Sensor { cone, rays: Some(rays), ..place.clone() };
+        model.sensors = cone.ray_angles().into_iter().map(|angle| Sensor { angle, ..place.clone() }).collect();
+        model.sensors.push(cone);
+        let world = world(&plan, model);
+        let starts = Starts::Together.place(&world, 12, &mut rng(seed)).unwrap();
+        for (sensed, _) in run(&world, mapping(&world), &starts, 150, pushy).1.iter().flatten() {
+            prop_assert_eq!(sensed.readings[rays], *sensed.readings[..rays].iter().min().unwrap());
+        }
+    }
+}
