@@ -8,7 +8,7 @@ use crate::inputs::Wiring;
 use crate::lanes::LANES;
 use crate::noise::{Draw, Noise};
 use crate::outcome::{Ground, Outcome};
-use crate::row::Row;
+use crate::row::{Row, for_each};
 use crate::sense::{Eyes, Scan};
 use crate::task::{Course, Progress};
 use crate::world::{Pose, World};
@@ -87,66 +87,80 @@ impl Episode<'_> {
         let (mut at_last_pass, mut settling) = (None, false);
         let (mut step, mut robot_steps, mut collisions, mut running) = (0, 0, 0, robots);
 
-        'episode: while step < self.steps && running > 0 && !progress.is_done() {
+        while step < self.steps && running > 0 && !progress.is_done() {
             let looks = |r: usize| !bodies[r].halted && (senses_always || !controller.is_holding(r));
             if senses_always || (senses_at_all && (0..robots).any(looks)) {
                 eyes.look(simd, bodies, sensors, around.crowd.as_ref(), looks);
-                for (chunk, readings) in readings[..chunks].iter_mut().enumerate() {
-                    let scan = eyes.scan(
-                        simd,
-                        chunk,
-                        &robot.banks[chunk % sensors],
-                        Draw::new(self.seed, step, chunk, SENSING),
-                    );
-                    *readings = scan.readings.to_array();
-                    if let Some((evidence, _)) = &mut evidence {
-                        evidence.mark(simd, &scan);
-                    }
-                    progress.record(simd, &scan, step);
-                    if W::WATCHES {
-                        note(&mut seen, sensors, &scan);
-                    }
-                }
+                for_each::<N>(
+                    chunks,
+                    #[inline(always)]
+                    |chunk| {
+                        let scan = eyes.scan(
+                            simd,
+                            chunk,
+                            &robot.banks[chunk % sensors],
+                            Draw::new(self.seed, step, chunk, SENSING),
+                        );
+                        readings[chunk] = scan.readings.to_array();
+                        if let Some((evidence, _)) = &mut evidence {
+                            evidence.mark(simd, &scan);
+                        }
+                        progress.record(simd, &scan, step);
+                        if W::WATCHES {
+                            note(&mut seen, sensors, &scan);
+                        }
+                    },
+                );
             }
-            for (r, body) in bodies.iter_mut().enumerate() {
-                if body.halted {
-                    continue;
-                }
-                let inputs = controller.inputs(r);
-                inputs[..sensors].copy_from_slice(&readings.as_flattened()[r * sensors..][..sensors]);
-                wiring.complete(inputs, sensors, step, r, body, on_compass);
-                if let Some((evidence, at)) = &mut evidence {
-                    evidence.count_and_read(r * sensors, &mut inputs[*at..][..sensors]);
-                }
-                if W::WATCHES {
-                    seen[r].pose = body.pose(on_compass);
-                    controller.reveal(r, &seen[r]);
-                }
-                let decision = controller.decide(r);
-                if may_settle && decision.new_pass {
-                    let now = (body.at, body.facing, body.bumped);
-                    let same = at_last_pass == Some(now);
-                    if same && controller.repeats(settling) {
-                        break 'episode;
-                    }
-                    (at_last_pass, settling) = (Some(now), same);
-                }
-                if W::WATCHES {
-                    watcher.step(step, r, &seen[r], controller.inputs(r), decision);
-                }
-                if let Some(motion) = decision.motion {
-                    let from = body.at;
-                    around.advance(simd, r, body, &robot.motions[usize::from(motion)], || {
-                        Draw::new(self.seed, step, r, MOTION)
-                    });
-                    collisions += u64::from(body.bumped);
+            let mut settled = false;
+            for_each::<N>(
+                robots,
+                #[inline(always)]
+                |r| {
+                    let body = &mut bodies[r];
                     if body.halted {
-                        running -= 1;
-                        eyes.shut(r * sensors..(r + 1) * sensors);
+                        return;
                     }
-                    progress.visit(from, body.at, step, r);
-                }
-                robot_steps += 1;
+                    let inputs = controller.inputs(r);
+                    inputs[..sensors].copy_from_slice(&readings.as_flattened()[r * sensors..][..sensors]);
+                    wiring.complete(inputs, sensors, step, r, body, on_compass);
+                    if let Some((evidence, at)) = &mut evidence {
+                        evidence.count_and_read(r * sensors, &mut inputs[*at..][..sensors]);
+                    }
+                    if W::WATCHES {
+                        seen[r].pose = body.pose(on_compass);
+                        controller.reveal(r, &seen[r]);
+                    }
+                    let decision = controller.decide(r);
+                    if may_settle && decision.new_pass {
+                        let now = (body.at, body.facing, body.bumped);
+                        let same = at_last_pass == Some(now);
+                        if same && controller.repeats(settling) {
+                            settled = true;
+                            return;
+                        }
+                        (at_last_pass, settling) = (Some(now), same);
+                    }
+                    if W::WATCHES {
+                        watcher.step(step, r, &seen[r], controller.inputs(r), decision);
+                    }
+                    if let Some(motion) = decision.motion {
+                        let from = body.at;
+                        around.advance(simd, r, body, &robot.motions[usize::from(motion)], || {
+                            Draw::new(self.seed, step, r, MOTION)
+                        });
+                        collisions += u64::from(body.bumped);
+                        if body.halted {
+                            running -= 1;
+                            eyes.shut(r * sensors..(r + 1) * sensors);
+                        }
+                        progress.visit(from, body.at, step, r);
+                    }
+                    robot_steps += 1;
+                },
+            );
+            if settled {
+                break;
             }
             if let Some(ground) = ground.as_mut().filter(|_| step % Ground::PERIOD == 0) {
                 bodies.iter().enumerate().for_each(|(r, body)| ground.visit(r, body.at));

@@ -36,3 +36,21 @@ impl<T, const N: usize> DerefMut for Row<T, N> {
         if N == 0 { &mut self.heap } else { &mut self.stack }
     }
 }
+
+/// Calls `work` with 0 up to `count`, unrolled if the count of sensors `N` is known.
+#[inline(always)]
+pub fn for_each<const N: usize>(count: usize, mut work: impl FnMut(usize)) {
+    if N == 0 {
+        for i in 0..count {
+            work(i);
+        }
+        return;
+    }
+    work(0);
+    if count > 1 {
+        work(1);
+    }
+    if count > 2 {
+        work(2);
+    }
+}

@@ -161,10 +161,10 @@ impl CompassIndex {
         for (lane, row) in rows.iter_mut().enumerate().take(N) {
             let block = &blocks[usize::from(table[entries[lane] as usize])];
             let (u, v) = (splat(simd, u[lane]), splat(simd, v[lane]));
-            let (from_low, to_high) = (u - load(simd, &block.low), load(simd, &block.high) - u);
-            let distance = (load(simd, &block.start) - v) + load(simd, &block.slope) * from_low;
+            let (from_low, past_high) = (u - load(simd, &block.low), u - load(simd, &block.high));
+            let distance = load(simd, &block.slope) * from_low - (v - load(simd, &block.start));
             // A wall that is behind or beside the ray gets a sign bit, and so sorts last as an unsigned integer.
-            let beside = (from_low.bitcast::<u32x8<S>>() | to_high.bitcast::<u32x8<S>>()) & (1 << 31);
+            let beside = !(!from_low.bitcast::<u32x8<S>>() & past_high.bitcast::<u32x8<S>>()) & (1 << 31);
             *row = distance.bitcast::<u32x8<S>>() | beside;
         }
         least_of_each(simd, rows).bitcast()

@@ -59,6 +59,7 @@ impl WallGrid {
 
     #[inline(always)]
     pub fn blocks_of(&self, cell: usize) -> &[Block] {
-        &self.blocks[self.starts[cell] as usize..self.starts[cell + 1] as usize]
+        let (first, end) = (self.starts[cell], self.starts[cell + 1]);
+        if first == end { &[] } else { &self.blocks[first as usize..end as usize] }
     }
 }

@@ -5,7 +5,7 @@ use super::Echoes;
 use crate::body::Body;
 use crate::index::POINTS;
 use crate::lanes::{LANES, Lanes, bits};
-use crate::row::Row;
+use crate::row::{Row, for_each};
 use crate::world::{Compass, World};
 use fearless_simd::{f32x8, i32x8, prelude::*};
 use glam::Vec2;
@@ -58,32 +58,46 @@ impl<'a, const N: usize> Beams<'a, N> {
                 return;
             }
         }
-        for (r, body) in bodies.iter().enumerate() {
-            for (b, aim) in compass.aims[body.point * banks..][..banks].iter().enumerate() {
-                let (at, probe) = (r * sensors + b * LANES, compass.index.locate(simd, body.at, aim));
-                put(u, at, probe.0);
-                put(v, at, probe.1);
-                put(entries, at, probe.2);
-                put(x, at, [body.at.x; LANES]);
-                put(y, at, [body.at.y; LANES]);
-                put(dx, at, aim.dx);
-                put(dy, at, aim.dy);
-            }
-        }
-        for chunk in 0..len - 1 {
-            let found = if row - chunk * LANES <= 4 {
-                compass.index.cast::<S, 4>(simd, &u[chunk], &v[chunk], &entries[chunk])
-            } else {
-                compass.index.cast::<S, LANES>(simd, &u[chunk], &v[chunk], &entries[chunk])
-            };
-            ranges[chunk] = found.to_array();
-            let unknown = (found.bitcast::<i32x8<S>>() & i32x8::load_array_ref(simd, &live[chunk]))
-                .simd_lt(0)
-                .to_bitmask() as u32;
-            if unknown != 0 {
-                cast_slowly(self.world, [&x[chunk], &y[chunk], &dx[chunk], &dy[chunk]], &mut ranges[chunk], unknown);
-            }
-        }
+        for_each::<N>(
+            bodies.len(),
+            #[inline(always)]
+            |r| {
+                let body = &bodies[r];
+                for (b, aim) in compass.aims[body.point * banks..][..banks].iter().enumerate() {
+                    let (at, probe) = (r * sensors + b * LANES, compass.index.locate(simd, body.at, aim));
+                    put(u, at, probe.0);
+                    put(v, at, probe.1);
+                    put(entries, at, probe.2);
+                    put(x, at, [body.at.x; LANES]);
+                    put(y, at, [body.at.y; LANES]);
+                    put(dx, at, aim.dx);
+                    put(dy, at, aim.dy);
+                }
+            },
+        );
+        for_each::<N>(
+            len - 1,
+            #[inline(always)]
+            |chunk| {
+                let found = if row - chunk * LANES <= 4 {
+                    compass.index.cast::<S, 4>(simd, &u[chunk], &v[chunk], &entries[chunk])
+                } else {
+                    compass.index.cast::<S, LANES>(simd, &u[chunk], &v[chunk], &entries[chunk])
+                };
+                ranges[chunk] = found.to_array();
+                let unknown = (found.bitcast::<i32x8<S>>() & i32x8::load_array_ref(simd, &live[chunk]))
+                    .simd_lt(0)
+                    .to_bitmask() as u32;
+                if unknown != 0 {
+                    cast_slowly(
+                        self.world,
+                        [&x[chunk], &y[chunk], &dx[chunk], &dy[chunk]],
+                        &mut ranges[chunk],
+                        unknown,
+                    );
+                }
+            },
+        );
     }
 }
 
