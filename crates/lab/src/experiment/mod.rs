@@ -3,6 +3,7 @@
 mod check;
 mod language;
 mod layers;
+mod primitives;
 mod request;
 mod settings;
 mod tasks;
@@ -71,7 +72,7 @@ impl Experiment {
     fn assemble(layer: &Layer, settings: Settings, sources: Vec<Source>) -> Result<Self> {
         let robot = Arc::new(Robot::new(settings.robot.clone()));
         let vocabulary = language::vocabulary(&robot).map_err(|(key, cause)| layer.fault(&key, cause))?;
-        let primitives = language::primitives(&settings, &robot, &vocabulary);
+        let primitives = primitives::primitives(&settings, &robot, &vocabulary);
         let task = settings.sim_task();
         Ok(Self {
             primitives: primitives.map_err(|(key, cause)| layer.fault(&key, format!("`{key}` {cause}")))?,

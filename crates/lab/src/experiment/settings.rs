@@ -2,7 +2,7 @@
 
 use super::tasks::TaskKind;
 use evorover_gp::{Mutation, Selection};
-use evorover_sim::Model;
+use evorover_sim::{Model, Task};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -193,6 +193,8 @@ impl Settings {
 
     /// The least and greatest length of an office, in metres.
     pub fn office_size(&self) -> [f64; 2] {
-        self.world.office_size.unwrap_or([15.0, 55.0].map(|metres| metres * self.world_scale()))
+        // A robot sweeps far less than it sees, and in a large building any straight run would do.
+        let usual = if matches!(self.sim_task(), Task::Sweep { .. }) { [10.0, 30.0] } else { [15.0, 55.0] };
+        self.world.office_size.unwrap_or(usual.map(|metres| metres * self.world_scale()))
     }
 }

@@ -1,11 +1,14 @@
 //! What is kept of each generation.
 
-use super::Work;
+use super::{Findings, Work};
 use super::race::{Mark, Standings};
+use crate::error::Result;
 use crate::evaluator::mean;
 use crate::experiment::Experiment;
+use crate::table::Table;
 use evorover_gp::{Team, team_size};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 /// A program that was worth remembering. Its marks are from the validation worlds if there are any, else from
 /// training.
@@ -112,4 +115,26 @@ pub(super) fn extend_front(front: &mut Vec<Member>, members: impl IntoIterator<I
         best = best.max(member.score);
         higher
     });
+}
+
+impl Member {
+    pub fn team(&self, experiment: &Experiment) -> Result<Team> {
+        Ok(experiment.parse_stored(std::slice::from_ref(&self.program))?.remove(0))
+    }
+}
+
+impl Findings {
+    /// The fittest generation champion so far; the earliest, of equals.
+    pub fn leader(&self) -> Option<&Member> {
+        self.history.iter().map(|generation| &generation.champion).min_by(|a, b| b.fitness.total_cmp(&a.fitness))
+    }
+
+    /// What `generations.csv` holds.
+    pub fn table(&self) -> Table {
+        let cell = |value: f64| if value.fract() == 0.0 { json!(value as i64) } else { json!(value) };
+        Table::new(
+            Generation::COLUMNS,
+            self.history.iter().enumerate().map(|(i, generation)| generation.row(i).map(cell).to_vec()),
+        )
+    }
 }
