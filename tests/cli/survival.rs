@@ -151,6 +151,19 @@ fn a_folder_of_format_1_opens_whole_and_resumes() {
     assert_eq!((&run["generations"], list(&run["test"]).len()), (&3.into(), 6));
     assert_eq!(run["best"]["program"], desk.json("show old")["program"]);
     desk.ok("report old");
-    assert_eq!(desk.json("resume old --set search.generations=5")["generations"], 5);
+    let extended = desk.output("resume old --set search.generations=5");
+    assert!(String::from_utf8_lossy(&extended.stderr).contains("evorover 0.1.0 began this run"));
+    assert!(desk.read("old/checkpoint").contains("\"comparable_from\":3"));
+    assert_eq!(desk.json("resume old")["generations"], 5);
     assert!(desk.read("old/generations.csv").starts_with(&history));
+}
+
+#[test]
+fn a_sound_checkpoint_with_another_population_is_refused() {
+    let desk = Desk::new();
+    desk.ok(&format!("run explore {SMALL} --set search.generations=1 --out a"));
+    let mut checkpoint = evorover::lab::Checkpoint::decode(desk.read("a/checkpoint").as_bytes()).unwrap();
+    checkpoint.population.clear();
+    desk.write("a/checkpoint", checkpoint.encode());
+    desk.fails("resume a --set search.generations=2", 2, "population does not match");
 }

@@ -77,6 +77,7 @@ impl Run {
         }
         if !checkpoint.finished && checkpoint.release != RELEASE {
             let began = std::mem::replace(&mut checkpoint.release, RELEASE.into());
+            checkpoint.findings.comparable_from = done;
             stored.notes.push(format!(
                 "evorover {began} began this run; {RELEASE} may continue it differently than that would have"
             ));

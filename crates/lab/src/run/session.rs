@@ -42,7 +42,13 @@ impl Session<'_> {
         let mut evolution = if findings.history.is_empty() {
             Evolution::start(experiment, evaluator)?
         } else {
-            Evolution::resume(experiment, evaluator, experiment.parse_stored(&self.checkpoint.population)?, findings)?
+            let (population, settings) = (experiment.parse_stored(&self.checkpoint.population)?, &experiment.settings);
+            let is_whole = population.len() == settings.search.population
+                && population.iter().all(|team| team.len() == settings.trees());
+            if !is_whole && findings.solved_at.is_none() {
+                return Err(Error::Input("the checkpoint's population does not match the experiment".into()));
+            }
+            Evolution::resume(experiment, evaluator, population, findings)?
         };
         let champion = self.search(&mut evolution, evaluator).and_then(|()| evolution.finish()).and_then(|champion| {
             self.observer.finished(&Status { champion: Some(&champion), ..self.status(&evolution) })?;

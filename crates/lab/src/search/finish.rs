@@ -135,11 +135,19 @@ impl Evolution<'_> {
         if self.experiment.settings.search.validation > 0 { 0.3 } else { 0.05 }
     }
 
-    /// The fittest generation champions, distinct, fittest and earliest first.
+    /// The fittest generation champions, distinct, fittest and earliest first. Of those that an earlier release
+    /// validated, whose marks cannot be compared with later ones, the best comes first and the rest are left out.
     fn leaders(&self) -> Vec<&Member> {
-        let mut seen = HashSet::new();
-        let mut leaders: Vec<&Member> = self.findings.history.iter().map(|generation| &generation.champion).collect();
-        leaders.sort_by(|a, b| b.fitness.total_cmp(&a.fitness));
+        let (history, mut seen) = (&self.findings.history, HashSet::new());
+        let from = if self.experiment.settings.search.validation > 0 { self.findings.comparable_from } else { 0 };
+        let (earlier, later) = history.split_at(from.min(history.len()));
+        let [mut leaders, later] = [earlier, later].map(|generations| {
+            let mut champions: Vec<&Member> = generations.iter().map(|generation| &generation.champion).collect();
+            champions.sort_by(|a, b| b.fitness.total_cmp(&a.fitness));
+            champions
+        });
+        leaders.truncate(1);
+        leaders.extend(later);
         leaders.retain(|member| seen.insert(&member.program));
         leaders
     }

@@ -35,6 +35,9 @@ pub struct Findings {
     pub work: Work,
     /// The first generation to reach `search.stop_at`.
     pub solved_at: Option<usize>,
+    /// The first generation that this release made. Earlier ones may have been validated on other worlds.
+    #[serde(default)]
+    pub comparable_from: usize,
 }
 
 pub struct Evolution<'a> {
@@ -92,11 +95,14 @@ impl<'a> Evolution<'a> {
 
     /// The best of a generation, simplified, on worlds that no selection sees.
     fn validate(&self, trial: &mut Trial, best: &Team) -> Result<Vec<Member>> {
-        let experiment = self.experiment;
+        let (experiment, number) = (self.experiment, self.findings.history.len());
         let team: Team = best.iter().map(|tree| simplify(tree, &experiment.vocabulary)).collect();
         let text = print(&team, &experiment.vocabulary);
-        if let Some(known) =
-            self.findings.history.iter().rev().take(20).find(|earlier| earlier.champion.program == text)
+        if let Some(known) = self.findings.history[self.findings.comparable_from.min(number)..]
+            .iter()
+            .rev()
+            .take(20)
+            .find(|earlier| earlier.champion.program == text)
         {
             return Ok(vec![known.champion.clone()]);
         }

@@ -1,7 +1,7 @@
 //! What is kept of each generation.
 
-use super::{Findings, Work};
 use super::race::{Mark, Standings};
+use super::{Findings, Work};
 use crate::error::Result;
 use crate::evaluator::mean;
 use crate::experiment::Experiment;
