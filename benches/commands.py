@@ -71,7 +71,9 @@ def main() -> None:
             print(f"{1000 * statistics.median(measure(binary, line, folder)[0] for _ in range(7)):5.0f} ms  {line}")
         for what, lines in GROWTH.items():
             usual, tenfold = (measure(binary, line, folder) for line in lines)
-            print(f"ten times the {what}: {tenfold[0] / usual[0]:.1f}x the time, {tenfold[1] / usual[1]:.1f}x the memory")
+            print(
+                f"ten times the {what}: {tenfold[0] / usual[0]:.1f}x the time, {tenfold[1] / usual[1]:.1f}x the memory"
+            )
 
 
 if __name__ == "__main__":

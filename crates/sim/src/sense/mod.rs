@@ -40,6 +40,7 @@ struct Echoes<const N: usize> {
     live: Row<[i32; LANES], N>,
 }
 
+#[allow(clippy::large_enum_variant, reason = "there is one an episode, and its rows belong on the stack")]
 enum Caster<'a, const N: usize> {
     Beams(Beams<'a, N>),
     Fans(Fans<'a>),
