@@ -82,7 +82,6 @@ fn key_of(name: &str, model: &Model) -> String {
     let minima = model.minima.iter().enumerate().map(|(i, minimum)| (&minimum.name, format!("minima[{i}]")));
     let actions = model.actions.iter().enumerate().map(|(i, action)| (&action.name, format!("actions[{i}]")));
     let constants = model.constants.keys().map(|name| (name, format!("constants.{name}")));
-    let found =
-        sensors.chain(minima).chain(actions).chain(constants).filter(|given| given.0.to_uppercase() == name).last();
+    let found = sensors.chain(minima).chain(actions).chain(constants).rfind(|given| given.0.to_uppercase() == name);
     found.map_or("robot".into(), |(_, key)| format!("robot.{key}"))
 }
