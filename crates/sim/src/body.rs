@@ -100,7 +100,7 @@ impl Surroundings<'_> {
                 (body.at, body.refused) = (from + delta, Vec2::ZERO);
             }
             if let Some(crowd) = &mut self.crowd {
-                crowd.shift(robot, from, body.at);
+                crowd.shift(robot, body.at);
             }
         }
         if let Some(compass) = self.compass {

@@ -183,7 +183,7 @@ impl Episode<'_> {
         let (world, radius) = (self.world, self.world.robot.model.radius as f32);
         let crowd = (self.starts.len() > 1 && radius > 0.0).then(|| {
             let mut crowd = Crowd::new(world.extent, self.starts.len(), radius + world.tolerance / 4.0);
-            self.starts.iter().enumerate().for_each(|(r, pose)| crowd.insert(r, pose.at));
+            self.starts.iter().for_each(|pose| crowd.push(pose.at));
             crowd
         });
         let on_compass = crowd.is_none() && self.starts.iter().all(|pose| pose.heading % 15.0 == 0.0);

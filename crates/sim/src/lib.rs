@@ -5,7 +5,6 @@ mod body;
 mod controller;
 mod episode;
 mod evidence;
-
 mod floor;
 mod frontier;
 pub mod generate;

@@ -38,7 +38,7 @@ impl<'a> Placer<'a> {
     fn offer(&mut self, at: Vec2) -> bool {
         let free = self.crowd.obstruction(self.placed.len(), at, Vec2::ZERO).is_none();
         if free {
-            self.crowd.insert(self.placed.len(), at);
+            self.crowd.push(at);
             self.placed.push(at);
         }
         free

@@ -3,35 +3,42 @@
 use crate::geometry::{Lattice, nearest_to_origin};
 use glam::Vec2;
 
+/// Up to this many robots, looking at each is quicker than looking up cells.
+const FEW: usize = 16;
+
 pub struct Crowd {
+    places: Vec<Vec2>,
     lattice: Lattice,
-    cells: Vec<Vec<(Vec2, u32)>>,
+    /// The robots in each cell. A few robots have no cells.
+    cells: Vec<Vec<usize>>,
     radius: f32,
 }
 
 impl Crowd {
     /// An empty crowd that expects `robots` of one radius.
     pub fn new(extent: Vec2, robots: usize, radius: f32) -> Self {
-        let lattice = Lattice::new(
-            Vec2::ZERO,
-            extent,
-            if robots <= 16 { 2.0 * extent.max_element() } else { 4.0 * radius },
-            robots,
-        );
-        Self { lattice, cells: vec![Vec::new(); lattice.cells()], radius }
+        let lattice = Lattice::new(Vec2::ZERO, extent, 4.0 * radius, robots);
+        let cells = vec![Vec::new(); if robots > FEW { lattice.cells() } else { 0 }];
+        Self { places: Vec::with_capacity(robots), lattice, cells, radius }
     }
 
-    pub fn insert(&mut self, robot: usize, at: Vec2) {
-        self.cells[self.lattice.cell(at)].push((at, robot as u32));
+    /// Adds the next robot.
+    pub fn push(&mut self, at: Vec2) {
+        if let Some(cell) = self.cells.get_mut(self.lattice.cell(at)) {
+            cell.push(self.places.len());
+        }
+        self.places.push(at);
     }
 
-    pub fn shift(&mut self, robot: usize, from: Vec2, to: Vec2) {
-        let (old, new) = (self.lattice.cell(from), self.lattice.cell(to));
-        if old == new {
-            self.cells[old].iter_mut().for_each(|entry| entry.0 = if entry.1 == robot as u32 { to } else { entry.0 });
-        } else {
-            self.cells[old].retain(|entry| entry.1 != robot as u32);
-            self.insert(robot, to);
+    #[inline(always)]
+    pub fn shift(&mut self, robot: usize, to: Vec2) {
+        let from = std::mem::replace(&mut self.places[robot], to);
+        if !self.cells.is_empty() {
+            let (old, new) = (self.lattice.cell(from), self.lattice.cell(to));
+            if old != new {
+                self.cells[old].retain(|&other| other != robot);
+                self.cells[new].push(robot);
+            }
         }
     }
 
@@ -39,14 +46,23 @@ impl Crowd {
     #[inline(always)]
     pub fn each_in_box(&self, robot: usize, low: Vec2, high: Vec2, mut visit: impl FnMut(Vec2)) {
         let (low, high) = (low - self.radius, high + self.radius);
+        let meets = |other: usize, at: Vec2| (other != robot) & at.cmpge(low).all() & at.cmple(high).all();
+        if self.cells.is_empty() {
+            for (other, &at) in self.places.iter().enumerate() {
+                if meets(other, at) {
+                    visit(at);
+                }
+            }
+            return;
+        }
         self.lattice.each_in_box(
             low,
             high,
             #[inline(always)]
             |col, row| {
-                for &(at, other) in &self.cells[row * self.lattice.cols + col] {
-                    if (other != robot as u32) & at.cmpge(low).all() & at.cmple(high).all() {
-                        visit(at);
+                for &other in &self.cells[row * self.lattice.cols + col] {
+                    if meets(other, self.places[other]) {
+                        visit(self.places[other]);
                     }
                 }
             },
@@ -54,6 +70,7 @@ impl Crowd {
     }
 
     /// If `robot` would overlap another as it moves by `delta`: the way from that one to it now.
+    #[inline(always)]
     pub fn obstruction(&self, robot: usize, from: Vec2, delta: Vec2) -> Option<Vec2> {
         let (reach, mut found) = (delta.abs() + self.radius, None);
         self.each_in_box(robot, from - reach, from + reach, |other| {

@@ -1,47 +1,60 @@
-//! Sheaves of rays at any angle, with no traversal.
-//!
-//! A vista is what can be seen from one cell: for each sector of the compass, the walls that a sheaf pointing that way
-//! could meet, nearest first. A sheaf wants only its shortest ray, so it stops at the first block that lies beyond a
-//! hit. Vistas are made when a robot first needs them.
+//! What can be seen from each cell: for each sector of the compass, the walls that a sheaf of rays pointing that way
+//! could meet, nearest first. Vistas are made when a robot first needs them.
 
 use crate::geometry::{Buckets, Lattice, Segment, direction, nearest_to_origin};
-use crate::lanes::{LANES, Lanes, load, splat};
+use crate::lanes::{LANES, Lanes, load};
 use crate::plan::WallKind;
-use fearless_simd::{f32x8, prelude::*, u32x8};
+use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use glam::Vec2;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-const SECTORS: usize = 32;
+pub const SECTORS: usize = 32;
 /// A list ends after this many blocks, and leaves what is farther to the general index.
-const MOST_BLOCKS: usize = 8;
-/// A world keeps at most this many blocks, about 80 MB. Further vistas last only while a robot stays in them.
-const KEPT_BLOCKS: usize = 500_000;
+pub const MOST_BLOCKS: usize = 8;
+/// A world keeps at most this many blocks, 80 MB. Further vistas last only while a robot stays in them.
+const KEPT_BLOCKS: usize = 80_000_000 / size_of::<Block>();
 
-/// Eight faces, each from its right end to its left as a ray meets it.
+/// Eight faces, each as its right end and the way to its left end, as a ray meets it.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
-struct Block {
-    ax: Lanes,
-    ay: Lanes,
-    bx: Lanes,
-    by: Lanes,
+pub struct Block {
+    pub x: Lanes,
+    pub y: Lanes,
+    pub dx: Lanes,
+    pub dy: Lanes,
+    /// A face is edge on, and its neighbour is met, unless the cross product of those two vectors passes this.
+    pub edge_on: Lanes,
     /// No later wall of the list is nearer to the cell's centre.
-    next: f32,
+    pub next: f32,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Vista {
     cell: usize,
-    starts: Vec<u16>,
-    blocks: Vec<Block>,
+    /// Each sector's blocks run from its entry to the next one's.
+    pub starts: [u16; SECTORS + 1],
+    pub blocks: Vec<Block>,
 }
 
-/// The edges of the rays that each sector serves, and how far a cell reaches past its centre across each.
+impl Default for Vista {
+    fn default() -> Self {
+        Self { cell: usize::MAX, starts: [0; SECTORS + 1], blocks: Vec::new() }
+    }
+}
+
+/// The edges of the rays that each sector serves.
 struct Wedges {
-    right: [[f32; SECTORS]; 3],
-    left: [[f32; SECTORS]; 3],
-    middle: [[f32; SECTORS]; 3],
+    right: [Edges; SECTORS / LANES],
+    left: [Edges; SECTORS / LANES],
+    middle: [Edges; SECTORS / LANES],
+}
+
+/// Eight directions, and how far a cell reaches past its centre across each.
+struct Edges {
+    x: Lanes,
+    y: Lanes,
+    slack: Lanes,
 }
 
 pub struct Vistas {
@@ -57,6 +70,7 @@ pub struct Vistas {
     spread: f32,
     /// Walls farther than this from a cell's centre are not listed.
     horizon: f32,
+    tolerance: f32,
 }
 
 impl Vistas {
@@ -74,9 +88,12 @@ impl Vistas {
             coarse.each_near(a, b, tolerance, |col, row| entries.push(((row * coarse.cols + col) as u32, i as u32)));
         }
         let edge = |sectors: f64, degrees: f32| {
-            let all: [Vec2; SECTORS] =
-                std::array::from_fn(|i| direction((i as f64 + sectors) * 360.0 / SECTORS as f64 + f64::from(degrees)));
-            [all.map(|d| d.x), all.map(|d| d.y), all.map(|d| 0.5 * lattice.size * d.abs().element_sum() + margin)]
+            std::array::from_fn(|group| {
+                let bearing = |lane| ((group * LANES + lane) as f64 + sectors) * 360.0 / SECTORS as f64;
+                let all: [Vec2; LANES] = std::array::from_fn(|lane| direction(bearing(lane) + f64::from(degrees)));
+                let slack = all.map(|d| 0.5 * lattice.size * d.abs().element_sum() + margin);
+                Edges { x: all.map(|d| d.x), y: all.map(|d| d.y), slack }
+            })
         };
         Self {
             kept: vec![OnceLock::new(); lattice.cells()],
@@ -92,6 +109,7 @@ impl Vistas {
             coarse,
             spread,
             horizon,
+            tolerance,
         }
     }
 
@@ -115,13 +133,18 @@ impl Vistas {
                 Box::new(vista)
             });
         }
-        if spare.cell != cell || spare.blocks.is_empty() {
+        if spare.cell != cell {
             *spare = self.survey(cell);
         }
         spare
     }
 
     fn survey(&self, cell: usize) -> Vista {
+        dispatch!(Level::new(), simd => self.survey_with(simd, cell))
+    }
+
+    #[inline(always)]
+    fn survey_with<S: Simd>(&self, simd: S, cell: usize) -> Vista {
         let (centre, mut found) = (self.lattice.centre(cell), Vec::<u64>::with_capacity(512));
         self.coarse.each_in_box(centre - self.horizon, centre + self.horizon, |col, row| {
             for &i in self.near.get(row * self.coarse.cols + col) {
@@ -139,7 +162,7 @@ impl Vistas {
         let (mut lists, mut counts) = ([[0u32; MOST_BLOCKS * LANES + 1]; SECTORS], [0; SECTORS]);
         let mut open = u32::MAX;
         for (place, &key) in found.iter().enumerate() {
-            let mut sectors = open & self.wedges.met_by(self.faces[key as u32 as usize].map(|end| end - centre));
+            let mut sectors = open & self.wedges.met_by(simd, self.faces[key as u32 as usize].map(|end| end - centre));
             while sectors != 0 {
                 let sector = sectors.trailing_zeros() as usize % SECTORS;
                 lists[sector][counts[sector]] = place as u32;
@@ -150,18 +173,21 @@ impl Vistas {
         }
         let blocks_for = |count: usize| count.div_ceil(LANES).clamp(1, MOST_BLOCKS);
         let mut vista =
-            Vista { cell, starts: vec![0], blocks: Vec::with_capacity(counts.map(blocks_for).iter().sum()) };
-        for (list, count) in lists.iter().zip(counts) {
+            Vista { cell, starts: [0; SECTORS + 1], blocks: Vec::with_capacity(counts.map(blocks_for).iter().sum()) };
+        for (sector, (list, count)) in lists.iter().zip(counts).enumerate() {
             let key = |i: usize| list[..count].get(i).map(|&place| found[place as usize]);
             for first in (0..blocks_for(count)).map(|block| block * LANES) {
                 let next = key(first + LANES).map_or(self.horizon, |key| f32::from_bits((key >> 32) as u32));
-                let ends: [[Vec2; 2]; LANES] = std::array::from_fn(|lane| {
-                    key(first + lane).map_or([Vec2::NAN; 2], |key| self.faces[key as u32 as usize])
-                });
-                let lanes = |end: usize, axis: usize| ends.map(|face| face[end][axis]);
-                vista.blocks.push(Block { ax: lanes(0, 0), ay: lanes(0, 1), bx: lanes(1, 0), by: lanes(1, 1), next });
+                let zeros = [0.0; LANES];
+                let mut block = Block { x: zeros, y: zeros, dx: zeros, dy: zeros, edge_on: zeros, next };
+                for (lane, &place) in list[first..count.min(first + LANES)].iter().enumerate() {
+                    let [a, b] = self.faces[found[place as usize] as u32 as usize];
+                    (block.x[lane], block.y[lane], block.dx[lane], block.dy[lane]) = (a.x, a.y, b.x - a.x, b.y - a.y);
+                    block.edge_on[lane] = 0.25 * self.tolerance * (b - a).abs().max_element();
+                }
+                vista.blocks.push(block);
             }
-            vista.starts.push(vista.blocks.len() as u16);
+            vista.starts[sector + 1] = vista.blocks.len() as u16;
         }
         vista
     }
@@ -178,56 +204,25 @@ fn faces(wall: &Segment, tolerance: f32) -> impl Iterator<Item = [Vec2; 2]> {
 
 impl Wedges {
     /// A bit for each sector whose rays might meet the front of a face. Its ends are given from the cell's centre.
-    fn met_by(&self, [a, b]: [Vec2; 2]) -> u32 {
-        let met: [bool; SECTORS] = std::array::from_fn(|i| {
-            let [right, left, middle] =
-                [&self.right, &self.left, &self.middle].map(|edge| Vec2::new(edge[0][i], edge[1][i]));
-            let (right_a, right_b, left_a, left_b) =
-                (right.perp_dot(a), right.perp_dot(b), a.perp_dot(left), b.perp_dot(left));
-            ((right_a >= -self.right[2][i]) | (right_b >= -self.right[2][i]))
-                & ((left_a >= -self.left[2][i]) | (left_b >= -self.left[2][i]))
-                & ((middle.dot(a) >= -self.middle[2][i]) | (middle.dot(b) >= -self.middle[2][i]))
-                & ((right.perp_dot(b - a) >= 0.0) | (left.perp_dot(b - a) >= 0.0))
-        });
-        met.iter().enumerate().fold(0, |mask, (i, &met)| mask | u32::from(met) << i)
+    #[inline(always)]
+    fn met_by<S: Simd>(&self, simd: S, [a, b]: [Vec2; 2]) -> u32 {
+        let mut met = 0;
+        for group in 0..SECTORS / LANES {
+            let (right, left, middle) = (&self.right[group], &self.left[group], &self.middle[group]);
+            let sectors = right.across(simd, a).max(right.across(simd, b)).simd_ge(-load(simd, &right.slack))
+                & left.across(simd, a).min(left.across(simd, b)).simd_le(load(simd, &left.slack))
+                & middle.across(simd, a.perp()).max(middle.across(simd, b.perp())).simd_ge(-load(simd, &middle.slack))
+                & right.across(simd, b - a).max(left.across(simd, b - a)).simd_ge(0.0);
+            met |= (sectors.to_bitmask() as u32) << (group * LANES);
+        }
+        met
     }
 }
 
-impl Vista {
-    /// The shortest of at most eight rays: its length, up to `reach`, and its place in `rays`. `bearing` is in degrees
-    /// from 0, and `off_centre` at least the distance from the vista's centre to `from`. `None` if the lists end first.
+impl Edges {
+    /// How far `p` is to the left of each.
     #[inline(always)]
-    pub fn nearest<S: Simd>(
-        &self,
-        simd: S,
-        from: Vec2,
-        off_centre: f32,
-        bearing: f32,
-        rays: &[Vec2],
-        reach: f32,
-    ) -> Option<(f32, usize)> {
-        const PLACE: u32 = LANES as u32 - 1;
-        let sector = (bearing * (SECTORS as f32 / 360.0)) as u32 as usize % SECTORS;
-        // A key is a distance whose lowest bits name the ray. As unsigned integers, negative floats and NaN sort last.
-        let mut best = splat(simd, reach).bitcast::<u32x8<S>>();
-        for block in &self.blocks[self.starts[sector].into()..self.starts[sector + 1].into()] {
-            let (ax, ay) = (load(simd, &block.ax) - from.x, load(simd, &block.ay) - from.y);
-            let (bx, by) = (load(simd, &block.bx) - from.x, load(simd, &block.by) - from.y);
-            for (place, ray) in rays.iter().enumerate() {
-                let (right, left) = (ax * ray.y - ay * ray.x, by * ray.x - bx * ray.y);
-                let distance = ((ax * ray.x + ay * ray.y) * left + (bx * ray.x + by * ray.y) * right) / (right + left);
-                let beside = (right.bitcast::<u32x8<S>>() | left.bitcast::<u32x8<S>>()) & (1 << 31);
-                best = best.min((distance.bitcast::<u32x8<S>>() & !PLACE) | beside | place as u32);
-            }
-            if best.bitcast::<f32x8<S>>().simd_le(block.next - off_centre).any_true() {
-                let key = best.reduce_min();
-                return Some(if key == reach.to_bits() {
-                    (reach, 0)
-                } else {
-                    (f32::from_bits(key & !PLACE), (key & PLACE) as usize)
-                });
-            }
-        }
-        None
+    fn across<S: Simd>(&self, simd: S, p: Vec2) -> f32x8<S> {
+        load(simd, &self.x) * p.y - load(simd, &self.y) * p.x
     }
 }

@@ -2,7 +2,6 @@
 
 use super::model::{InputGroup, Model, Sensor};
 use crate::geometry::{direction, unit_at};
-
 use crate::lanes::{LANES, Lanes};
 use glam::{DVec2, Vec2};
 use std::ops::Range;

@@ -1,9 +1,8 @@
 //! Casting the sensors of a robot that may face any way: each is a fan of rays that reads the nearest hit.
 
-use crate::body::Body;
-use crate::index::{Crowd, Vista};
-
 use super::Echoes;
+use crate::body::Body;
+use crate::index::{Crowd, Probe, Vista};
 use crate::robot::Sheaf;
 use crate::world::World;
 use fearless_simd::Simd;
@@ -15,6 +14,8 @@ pub struct Fans<'a> {
     sheaves: Vec<&'a Sheaf>,
     /// For the robot that is casting: its rays as they lie in the world, and what each sheaf met.
     rays: Vec<Vec2>,
+    probes: Vec<Probe>,
+    queue: Vec<usize>,
     hits: Vec<Hit>,
     spares: Vec<Vista>,
 }
@@ -32,7 +33,16 @@ impl<'a> Fans<'a> {
     pub fn new(world: &'a World, robots: usize, wanted: &[bool]) -> Self {
         let sheaves: Vec<&Sheaf> = world.robot.sheaves.iter().filter(|sheaf| wanted[sheaf.sensor]).collect();
         let (hits, spares) = (vec![Hit::default(); sheaves.len()], vec![Vista::default(); robots]);
-        Self { world, sheaves, rays: world.robot.rays.clone(), hits, spares }
+        let probes = sheaves.iter().map(|sheaf| Probe::new(sheaf.rays.clone(), sheaf.reach)).collect();
+        Self {
+            world,
+            rays: world.robot.rays.clone(),
+            probes,
+            queue: Vista::queue(sheaves.len()),
+            sheaves,
+            hits,
+            spares,
+        }
     }
 
     #[inline(always)]
@@ -48,14 +58,16 @@ impl<'a> Fans<'a> {
         self.rays.iter_mut().zip(&robot.rays).for_each(|(ray, &local)| *ray = body.facing.rotate(local));
         let (vista, centre) = world.vistas().around(body.at, &mut self.spares[me]);
         let (off_centre, mut farthest) = (body.at.distance(centre) + robot.sensor_offset, 0.0);
-        for (sheaf, hit) in self.sheaves.iter().zip(&mut self.hits) {
-            let (from, rays) = (body.at + body.facing.rotate(sheaf.offset), &self.rays[sheaf.rays.clone()]);
-            let (range, ray) =
-                match vista.nearest(simd, from, off_centre, body.heading + sheaf.bearing, rays, sheaf.reach) {
-                    Some(nearest) => nearest,
-                    None => cast_slowly(world, from, rays, sheaf.reach),
-                };
-            *hit = Hit { from, axis: body.facing.rotate(sheaf.axis), range, ray };
+        for (sheaf, probe) in self.sheaves.iter().zip(&mut self.probes) {
+            probe.aim(vista, body.at + body.facing.rotate(sheaf.offset), body.heading + sheaf.bearing);
+        }
+        vista.search(simd, &mut self.probes, &mut self.queue, &self.rays, off_centre);
+        for ((sheaf, probe), hit) in self.sheaves.iter().zip(&self.probes).zip(&mut self.hits) {
+            let (range, ray) = match probe.nearest(simd) {
+                Some(nearest) => nearest,
+                None => cast_slowly(world, probe.from, &self.rays[sheaf.rays.clone()], sheaf.reach),
+            };
+            *hit = Hit { from: probe.from, axis: body.facing.rotate(sheaf.axis), range, ray };
             farthest = if range > farthest { range } else { farthest };
         }
         if let Some(crowd) = crowd {
