@@ -121,7 +121,6 @@ fn guard(parent: &Program, donor: &Program, primitives: &Primitives, rng: &mut i
     };
     let at = acting_part(parent, rng);
     let [then, otherwise] = either_way(parent.subtree(at), other.root(), rng);
-
     Some(parent.replace(at, Program::call(Op::IfLte, &[a.root(), b.root(), then, otherwise]).root()))
 }
 

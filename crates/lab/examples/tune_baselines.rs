@@ -2,7 +2,8 @@
 //!
 //!     cargo run --release -p evorover-lab --example tune_baselines -- ROBOT/PRESET/EPISODES[/BASELINE]... > tuned.toml
 //!
-//! Robots and tasks that are not named keep their present figures.
+//! Robots and tasks that are not named keep their present figures. The method is noisy, so compare the new figures with
+//! the old by `evorover eval baselines`, and keep the better.
 
 use evorover_lab::baselines::{BASELINES, Baseline, Factors, TUNING};
 use evorover_lab::{Evaluator, Experiment, Purpose, Request, Result, Threads, mean, spelling};

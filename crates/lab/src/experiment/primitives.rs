@@ -59,22 +59,8 @@ fn are_twins(a: Op, b: Op, robot: &Robot) -> bool {
 }
 
 const FUNCTIONS: [&str; 5] = ["IFLTE", "IFLTE", "IFLTE", "PROGN2", "PROG2"];
-const TERMINALS: [&str; 14] = [
-    "ranges",
-    "SS",
-    "evidence",
-    "bump",
-    "heading",
-    "actions",
-    "actions",
-    "constants",
-    "LAST",
-    "RAND",
-    "T0",
-    "RESET0",
-    "T1",
-    "ID",
-];
+const TERMINALS: [&str; 12] =
+    ["ranges", "SS", "evidence", "bump", "heading", "actions", "actions", "constants", "LAST", "RAND", "T0", "RESET0"];
 
 pub fn primitives(settings: &Settings, robot: &Robot, vocabulary: &Vocabulary) -> Result<Primitives, Fault> {
     let listed = |given: &Option<Vec<String>>, usual: &[&str]| {
@@ -111,11 +97,9 @@ pub fn primitives(settings: &Settings, robot: &Robot, vocabulary: &Vocabulary) -
         primitives.terminals.extend(ops.iter().copied().map(Terminal::Fixed));
         primitives.measures.extend(ops.iter().filter_map(|&op| Some((op, span(op, robot, settings)?))));
     }
-    let is_phase = |op| match op {
-        Op::Input(i) => robot.inputs[usize::from(i)] == InputKind::Index && settings.team.size > 1,
-        op => matches!(op, Op::Timer(1..)),
-    };
-    primitives.phases = primitives.measures.iter().copied().filter(|measure| is_phase(measure.0)).collect();
+    let index = robot.inputs.iter().position(|kind| *kind == InputKind::Index).filter(|_| settings.team.size > 1);
+    let phases = index.map(|i| Op::Input(i as u16)).into_iter().chain([Op::Timer(1)]);
+    primitives.phases = phases.filter_map(|op| Some((op, span(op, robot, settings)?))).collect();
     let usable = || {
         primitives
             .terminals
