@@ -1,6 +1,7 @@
 //! Trees into [`Code`]. Each function takes the label to continue at and returns the label to start at, so code is
 //! laid down backwards, no jumps are needed, and a value that nothing uses is never computed.
 
+use crate::arithmetic::Arithmetic;
 use crate::code::{Code, END, Instruction, Label, Place, Slot};
 use crate::op::Op;
 use crate::program::Program;
@@ -110,6 +111,15 @@ impl Compiler<'_> {
             at = self.after(at + 1);
         }
         match self.op(at) {
+            // Most actions return 0, so sums with one are common.
+            Op::Arithmetic(Arithmetic::Add) => {
+                let [a, b] = self.args(at);
+                match (self.resting_place(a)?, self.resting_place(b)?) {
+                    (ZERO, place) => Some(place),
+                    (place, ZERO) if self.is_pure(b) || self.constant(place).is_some() => Some(place),
+                    _ => None,
+                }
+            }
             Op::IfLte | Op::Arithmetic(_) => None,
             Op::Set(register) => Some(Place::Terminal(Op::Register(register))),
             Op::Reset(_) => Some(ZERO),
@@ -150,20 +160,25 @@ impl Compiler<'_> {
         self.emit(at, Instruction::Copy { into, from, next })
     }
 
-    /// Runs the node, and as the very last thing writes its value to `into`.
+    /// Runs the node, and leaves its value in `into`. A register is written as the very last thing.
     fn value(&mut self, at: usize, into: Place, free: u16, next: Label) -> Label {
         if let Some(from) = self.resting_place(at) {
             let copy = self.copy(at, into, from, next);
             return self.effects(at, free, copy);
         }
-        match self.op(at) {
-            Op::IfLte => self.choose(at, free, |compiler, branch| compiler.value(branch, into, free, next)),
-            Op::Arithmetic(op) => {
+        let (op, [a, b]) = (self.op(at), self.args(at));
+        let adds_nothing = |node| op == Op::Arithmetic(Arithmetic::Add) && self.resting_place(node) == Some(ZERO);
+        match (op, into) {
+            (Op::IfLte, _) => self.choose(at, free, |compiler, branch| compiler.value(branch, into, free, next)),
+            (_, Place::Temporary(held)) if adds_nothing(b) => {
+                let second = self.effects(b, free.max(held + 1), next);
+                self.value(a, into, free, second)
+            }
+            (Op::Arithmetic(op), _) if !adds_nothing(a) => {
                 let into = self.slot(into);
-                self.with_operands(at, self.args(at), free, |a, b| Instruction::Compute { op, into, a, b, next })
+                self.with_operands(at, [a, b], free, |a, b| Instruction::Compute { op, into, a, b, next })
             }
             _ => {
-                let [a, b] = self.args(at);
                 let second = self.value(b, into, free, next);
                 self.effects(a, free, second)
             }

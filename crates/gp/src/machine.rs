@@ -99,7 +99,7 @@ impl<'a> Machine<'a> {
             watch(at);
             let instruction = &instructions[at as usize];
             if let &Instruction::Branch { a, b, to: [then, otherwise] } = instruction {
-                at = std::hint::select_unpredictable(values[usize::from(a)] <= values[usize::from(b)], then, otherwise);
+                at = if values[usize::from(a)] <= values[usize::from(b)] { then } else { otherwise };
                 continue;
             }
             if let &Instruction::Act { motion, steps, next } = instruction {

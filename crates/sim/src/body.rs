@@ -20,13 +20,14 @@ pub struct Body {
     odometry: f32,
     pub bumped: bool,
     pub halted: bool,
-    /// The move that was blocked, while nothing has changed since.
-    refused: Vec2,
+    /// On the compass: the motion and heading of a blocked move, until the body has moved. Else 0.
+    refused: u32,
 }
 
 /// What bodies move among.
 pub struct Surroundings<'a> {
     pub world: &'a World,
+    pub motions: &'a [Motion],
     pub compass: Option<&'a Compass>,
     /// `None` if robots do not meet each other.
     pub crowd: Option<Crowd>,
@@ -49,7 +50,7 @@ fn facing(degrees: f32) -> Vec2 {
 impl Body {
     pub fn new(Pose { at, heading }: Pose) -> Self {
         let (facing, point) = (direction(heading.into()), (heading / 15.0) as usize % POINTS);
-        Self { at, facing, point, heading, odometry: heading, bumped: false, halted: false, refused: Vec2::ZERO }
+        Self { at, facing, point, heading, odometry: heading, bumped: false, halted: false, refused: 0 }
     }
 
     pub fn pose(&self, on_compass: bool) -> Pose {
@@ -72,18 +73,19 @@ impl Surroundings<'_> {
         simd: S,
         robot: usize,
         body: &mut Body,
-        motion: &Motion,
+        motion: u16,
         draw: impl FnOnce() -> Draw,
     ) {
-        let (mut delta, mut turn) = (body.facing.rotate(motion.chord), motion.turn);
+        let (attempt, motion) = (u32::from(motion) << 8 | (body.point as u32 + 1), &self.motions[usize::from(motion)]);
+        let (mut stretch, mut turn) = (1.0, motion.turn);
         if self.compass.is_none() {
             let &[distance_error, turn_error, drift, ..] = self.noise.normal(draw(), 0);
-            delta *= 1.0 + motion.noise * distance_error;
+            stretch += motion.noise * distance_error;
             turn += turn * motion.noise * turn_error + motion.drift * drift;
         }
-        body.bumped = motion.moves & (delta == body.refused);
+        body.bumped = attempt == body.refused;
         if motion.moves & !body.bumped {
-            let from = body.at;
+            let (from, delta) = (body.at, body.facing.rotate(motion.chord) * stretch);
             if self.is_blocked(simd, robot, from, delta) {
                 let contact = self.world.robot.model.contact;
                 (body.bumped, body.halted) = (true, contact == Contact::Halt);
@@ -95,9 +97,9 @@ impl Surroundings<'_> {
                         || self.slide(simd, robot, from, delta),
                     );
                 }
-                body.refused = if body.at == from && self.crowd.is_none() { delta } else { Vec2::ZERO };
+                body.refused = if body.at == from && self.compass.is_some() { attempt } else { 0 };
             } else {
-                (body.at, body.refused) = (from + delta, Vec2::ZERO);
+                (body.at, body.refused) = (from + delta, 0);
             }
             if let Some(crowd) = &mut self.crowd {
                 crowd.shift(robot, body.at);

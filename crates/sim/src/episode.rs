@@ -146,15 +146,13 @@ impl Episode<'_> {
                     }
                     if let Some(motion) = decision.motion {
                         let from = body.at;
-                        around.advance(simd, r, body, &robot.motions[usize::from(motion)], || {
-                            Draw::new(self.seed, step, r, MOTION)
-                        });
+                        around.advance(simd, r, body, motion, || Draw::new(self.seed, step, r, MOTION));
                         collisions += u64::from(body.bumped);
                         if body.halted {
                             running -= 1;
                             eyes.shut(r * sensors..(r + 1) * sensors);
                         }
-                        progress.visit(from, body.at, step, r);
+                        progress.visit(from, &body.at, step, r);
                     }
                     robot_steps += 1;
                 },
@@ -187,7 +185,13 @@ impl Episode<'_> {
             crowd
         });
         let on_compass = crowd.is_none() && self.starts.iter().all(|pose| pose.heading % 15.0 == 0.0);
-        Surroundings { world, compass: world.compass.as_ref().filter(|_| on_compass), crowd, noise: Noise::tables() }
+        Surroundings {
+            world,
+            motions: &world.robot.motions,
+            compass: world.compass.as_ref().filter(|_| on_compass),
+            crowd,
+            noise: Noise::tables(),
+        }
     }
 }
 

@@ -7,6 +7,8 @@ const MOST: usize = 3;
 
 /// A list that lies on the stack when `N`, the count of sensors, is known, and on the heap when `N` is 0. On the stack
 /// it needs no pointer or check of bounds, which were a quarter of the instructions in the papers' robots' steps.
+/// Its alignment keeps a write from straddling two pages.
+#[repr(C, align(128))]
 pub struct Row<T, const N: usize> {
     stack: [T; MOST],
     heap: Vec<T>,

@@ -153,19 +153,18 @@ impl CompassIndex {
         (u.to_array(), v.to_array(), entries.to_array())
     }
 
-    /// Distances along the first `N` of eight located rays. One that is still unknown is negative.
+    /// Distances along the first `count` of eight located rays. One that is still unknown is negative.
     #[inline(always)]
-    pub fn cast<S: Simd, const N: usize>(&self, simd: S, u: &Lanes, v: &Lanes, entries: &[u32; LANES]) -> f32x8<S> {
+    pub fn cast<S: Simd>(&self, simd: S, count: usize, u: &Lanes, v: &Lanes, entries: &[u32; LANES]) -> f32x8<S> {
         let (table, blocks) = (self.table.as_slice(), self.blocks.as_slice());
         let mut rows = [u32x8::splat(simd, 0); LANES];
-        for (lane, row) in rows.iter_mut().enumerate().take(N) {
+        for (lane, row) in rows.iter_mut().enumerate().take(count) {
             let block = &blocks[usize::from(table[entries[lane] as usize])];
             let (u, v) = (splat(simd, u[lane]), splat(simd, v[lane]));
-            let (from_low, past_high) = (u - load(simd, &block.low), u - load(simd, &block.high));
-            let distance = load(simd, &block.slope) * from_low - (v - load(simd, &block.start));
-            // A wall that is behind or beside the ray gets a sign bit, and so sorts last as an unsigned integer.
-            let beside = !(!from_low.bitcast::<u32x8<S>>() & past_high.bitcast::<u32x8<S>>()) & (1 << 31);
-            *row = distance.bitcast::<u32x8<S>>() | beside;
+            let (low, high) = (load(simd, &block.low), load(simd, &block.high));
+            let distance = load(simd, &block.slope) * (u - low) - (v - load(simd, &block.start));
+            // A wall that is behind or beside the ray has a sign bit, and so sorts last as an unsigned integer.
+            *row = (u.simd_lt(low) | u.simd_ge(high)).select(u32x8::splat(simd, u32::MAX), distance.bitcast());
         }
         least_of_each(simd, rows).bitcast()
     }

@@ -79,11 +79,8 @@ impl<'a, const N: usize> Beams<'a, N> {
             len - 1,
             #[inline(always)]
             |chunk| {
-                let found = if row - chunk * LANES <= 4 {
-                    compass.index.cast::<S, 4>(simd, &u[chunk], &v[chunk], &entries[chunk])
-                } else {
-                    compass.index.cast::<S, LANES>(simd, &u[chunk], &v[chunk], &entries[chunk])
-                };
+                let count = if N > 0 { row - chunk * LANES } else { LANES };
+                let found = compass.index.cast(simd, count, &u[chunk], &v[chunk], &entries[chunk]);
                 ranges[chunk] = found.to_array();
                 let unknown = (found.bitcast::<i32x8<S>>() & i32x8::load_array_ref(simd, &live[chunk]))
                     .simd_lt(0)

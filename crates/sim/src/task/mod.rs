@@ -167,12 +167,12 @@ impl<'a> Progress<'a> {
     }
 
     #[inline(always)]
-    pub fn visit(&mut self, from: Vec2, to: Vec2, step: u32, robot: usize) {
+    pub fn visit(&mut self, from: Vec2, to: &Vec2, step: u32, robot: usize) {
         let claim = |tally| Claim { tally, step: step + 1, robot: robot as u32 };
         match self.course {
-            Course::Tiles(tiles) => tiles.visit(self.world, from, to, claim(&mut self.tally)),
+            Course::Tiles(tiles) => tiles.visit(self.world, from, *to, claim(&mut self.tally)),
             Course::Samples(_) => {}
-            Course::Other(other) => other.visit(self.world, from, to, claim(&mut self.tally)),
+            Course::Other(other) => other.visit(self.world, from, *to, claim(&mut self.tally)),
         }
     }
 
