@@ -7,7 +7,6 @@ use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-
 use std::time::{Duration, Instant};
 
 pub struct Progress {

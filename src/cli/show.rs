@@ -18,7 +18,7 @@ pub struct Show {
     #[arg(long)]
     simplify: bool,
     /// Indented Lisp, if/else rules, subsumption layers, or a Graphviz graph
-    #[arg(long = "as", value_name = "FORM", default_value = View::NAMES[0], value_parser = View::NAMES)]
+    #[arg(long = "as", value_name = "FORM", default_value = View::NAMES[0], ignore_case = true, value_parser = View::NAMES)]
     view: String,
     #[command(flatten)]
     on: On,

@@ -2,7 +2,7 @@
 
 use crate::op::{Op, Value};
 use crate::program::Program;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{Rng, RngExt};
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
@@ -45,6 +45,10 @@ pub(crate) fn rounded(value: f64) -> Op {
     Op::Constant(value.saturating_add(value.signum() * unit / 2) / unit * unit)
 }
 
+pub(crate) fn either_way<T>(a: T, b: T, rng: &mut impl Rng) -> [T; 2] {
+    if rng.random_bool(0.5) { [a, b] } else { [b, a] }
+}
+
 /// Limits on the trees that a search makes.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -72,6 +76,27 @@ impl Primitives {
             Terminal::Fixed(op) => op,
             Terminal::Constant(span) => span.sample(rng),
         }
+    }
+
+    /// One action, timer reset or register write.
+    pub(crate) fn effect(&self, rng: &mut impl Rng) -> Option<Program> {
+        let terminals = self.terminals.iter().filter_map(|terminal| match terminal {
+            Terminal::Fixed(op) => Some(op),
+            Terminal::Constant(_) => None,
+        });
+        let op = *terminals.chain(&self.functions).filter(|op| op.has_effect()).choose(rng)?;
+        if op.arity() == 0 {
+            return Some(Program::leaf(op));
+        }
+        let &(measure, span) = self.measures.choose(rng)?;
+        Some(Program::call(op, &[Program::leaf(if rng.random_bool(0.5) { measure } else { span.sample(rng) }).root()]))
+    }
+
+    /// Something measured, and a threshold or another measure of its kind.
+    pub(crate) fn test(&self, rng: &mut impl Rng) -> Option<[Op; 2]> {
+        let &(measure, span) = self.measures.choose(rng)?;
+        let alike = self.measures.iter().filter(|other| other.1 == span && other.0 != measure).choose(rng);
+        Some([measure, alike.filter(|_| rng.random_bool(0.35)).map_or_else(|| span.sample(rng), |other| other.0)])
     }
 
     /// A tree within `limits`. A full one is cut short where it would pass the size limit.

@@ -1,8 +1,7 @@
 //! Mutation that treats left and right alike. A change to one side alone has half the effect, which noise then hides,
 //! and upsets a balanced program.
 
-use crate::generate::Primitives;
-use crate::mutate::{effect, either_way, test};
+use crate::generate::{Primitives, either_way};
 use crate::op::Op;
 use crate::program::Program;
 use rand::seq::IteratorRandom;
@@ -21,13 +20,13 @@ impl Primitives {
 /// Puts an action under a new test wherever it occurs, and does the mirror image on the other side.
 pub(crate) fn mirror(parent: &Program, primitives: &Primitives, rng: &mut impl Rng) -> Option<Program> {
     let old = parent.root().ops().filter(|op| matches!(op, Op::Action(_))).choose(rng)?;
-    let (kept, first) = (Program::leaf(old), effect(primitives, rng)?);
+    let (kept, first) = (Program::leaf(old), primitives.effect(rng)?);
     let other = match rng.random_range(0..4) {
-        0 => Program::call(Op::Sequence, &[first.root(), effect(primitives, rng)?.root()]),
+        0 => Program::call(Op::Sequence, &[first.root(), primitives.effect(rng)?.root()]),
         1 => Program::call(Op::Sequence, &[kept.root(), first.root()]),
         _ => first,
     };
-    let ([a, b], order) = (test(primitives, rng)?.map(Program::leaf), either_way(0, 1, rng));
+    let ([a, b], order) = (primitives.test(rng)?.map(Program::leaf), either_way(0, 1, rng));
     let guarded = |[a, b, other]: [&Program; 3], kept: &Program| {
         let [then, otherwise] = order.map(|i| [kept.root(), other.root()][i]);
         Program::call(Op::IfLte, &[a.root(), b.root(), then, otherwise])

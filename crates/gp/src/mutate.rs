@@ -1,7 +1,7 @@
 //! Mutation.
 
 use crate::crossover::pick_point;
-use crate::generate::{Limits, Method, Primitives, Terminal, rounded};
+use crate::generate::{Limits, Method, Primitives, either_way, rounded};
 use crate::mirror::mirror;
 use crate::op::Op;
 use crate::program::Program;
@@ -87,37 +87,12 @@ fn acting_part(program: &Program, rng: &mut impl Rng) -> usize {
     (0..nodes).filter(|&at| program.subtree(at).has_effect()).choose(rng).unwrap_or(0)
 }
 
-/// One action, timer reset or register write.
-pub(crate) fn effect(primitives: &Primitives, rng: &mut impl Rng) -> Option<Program> {
-    let terminals = primitives.terminals.iter().filter_map(|terminal| match terminal {
-        Terminal::Fixed(op) => Some(op),
-        Terminal::Constant(_) => None,
-    });
-    let op = *terminals.chain(&primitives.functions).filter(|op| op.has_effect()).choose(rng)?;
-    if op.arity() == 0 {
-        return Some(Program::leaf(op));
-    }
-    let &(measure, span) = primitives.measures.choose(rng)?;
-    Some(Program::call(op, &[Program::leaf(if rng.random_bool(0.5) { measure } else { span.sample(rng) }).root()]))
-}
-
-pub(crate) fn either_way<T>(a: T, b: T, rng: &mut impl Rng) -> [T; 2] {
-    if rng.random_bool(0.5) { [a, b] } else { [b, a] }
-}
-
-/// Something measured, and a threshold or another measure of its kind.
-pub(crate) fn test(primitives: &Primitives, rng: &mut impl Rng) -> Option<[Op; 2]> {
-    let &(measure, span) = primitives.measures.choose(rng)?;
-    let alike = primitives.measures.iter().filter(|other| other.1 == span && other.0 != measure).choose(rng);
-    Some([measure, alike.filter(|_| rng.random_bool(0.35)).map_or_else(|| span.sample(rng), |other| other.0)])
-}
-
 fn guard(parent: &Program, donor: &Program, primitives: &Primitives, rng: &mut impl Rng) -> Option<Program> {
-    let [a, b] = test(primitives, rng)?.map(Program::leaf);
+    let [a, b] = primitives.test(rng)?.map(Program::leaf);
     let other = match rng.random_range(0..4) {
         0 => donor.subtree(acting_part(donor, rng)).to_program(),
-        1 => Program::call(Op::Sequence, &[effect(primitives, rng)?.root(), effect(primitives, rng)?.root()]),
-        _ => effect(primitives, rng)?,
+        1 => Program::call(Op::Sequence, &[primitives.effect(rng)?.root(), primitives.effect(rng)?.root()]),
+        _ => primitives.effect(rng)?,
     };
     let at = acting_part(parent, rng);
     let [then, otherwise] = either_way(parent.subtree(at), other.root(), rng);
@@ -125,7 +100,7 @@ fn guard(parent: &Program, donor: &Program, primitives: &Primitives, rng: &mut i
 }
 
 fn insert(parent: &Program, primitives: &Primitives, rng: &mut impl Rng) -> Option<Program> {
-    let (at, extra) = (acting_part(parent, rng), effect(primitives, rng)?);
+    let (at, extra) = (acting_part(parent, rng), primitives.effect(rng)?);
     Some(parent.replace(at, Program::call(Op::Sequence, &either_way(parent.subtree(at), extra.root(), rng)).root()))
 }
 

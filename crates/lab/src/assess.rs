@@ -1,13 +1,13 @@
 //! Scoring given programs on the same unseen worlds.
 
+use crate::driver::{Driver, NamedProgram};
 use crate::error::{Error, Result};
-use crate::evaluator::{Threads, mean};
 use crate::experiment::{Case, CaseId, Experiment, MAX_EPISODES, Origin, StartRule, StartSetting, WorldKind};
 use crate::pilot::Compiled;
-use crate::programs::{Driver, NamedProgram};
 use crate::seeds::Purpose;
-use crate::stats::{Estimate, quantile};
+use crate::stats::{Estimate, mean, quantile};
 use crate::table::Table;
+use crate::threads::Threads;
 use evorover_sim::Outcome;
 use rayon::prelude::*;
 use serde::Serialize;

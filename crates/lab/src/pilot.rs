@@ -1,7 +1,7 @@
 //! Where programs meet the simulator.
 
+use crate::driver::Driver;
 use crate::experiment::{Case, Experiment};
-use crate::programs::Driver;
 use evorover_gp::{Code, Label, Machine, Op, Place, Program, Value, compile};
 use evorover_sim::{Controller, Decision, Episode, Frontier, Outcome, Watch, mix};
 

@@ -2,48 +2,15 @@
 
 use crate::baselines;
 use crate::builtin::{Builtin, PROGRAMS};
+use crate::driver::{Driver, NamedProgram};
 use crate::error::{Error, Result, suggest};
 use crate::experiment::Experiment;
-use crate::folder::BEST_FILE;
-use evorover_gp::{Layers, SyntaxError, Team, parse, parse_layers, parse_many, team_size};
+use evorover_gp::{Layers, SyntaxError, Team, parse, parse_layers, parse_many};
 use evorover_maps::read_text;
 use std::path::Path;
 
-/// What decides the robots' moves.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Driver {
-    Trees(Team),
-    /// The native planner.
-    Frontier,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct NamedProgram {
-    pub name: String,
-    pub driver: Driver,
-    /// Its source, if it was written as layers.
-    pub layers: Option<Vec<Layers>>,
-}
-
-impl NamedProgram {
-    pub fn new(name: impl Into<String>, team: Team) -> Self {
-        Self { name: name.into(), driver: Driver::Trees(team), layers: None }
-    }
-
-    /// Its nodes; native code has none.
-    pub fn size(&self) -> usize {
-        self.team().map_or(0, |team| team_size(team))
-    }
-
-    pub fn team(&self) -> Result<&Team> {
-        match &self.driver {
-            Driver::Trees(team) => Ok(team),
-            Driver::Frontier => Err(Error::Input(
-                "`frontier` is not a program: it is native code that plans on a shared map from the true pose, which no robot's sensors give".into(),
-            )),
-        }
-    }
-}
+/// Where a run folder keeps its champion.
+pub const BEST_FILE: &str = "best.lisp";
 
 /// The programs that `name` stands for: a built-in, a baseline or `baselines`, a file, a run folder's champion, or a
 /// program's own text. Only `baselines` and a `.txt` file, which is a list, give more than one.
@@ -102,6 +69,31 @@ pub fn load_program(name: &str, experiment: &Experiment) -> Result<NamedProgram>
 }
 
 impl Experiment {
+    /// The programs that `search.seed_programs` names.
+    pub fn seed_programs(&self) -> Result<Vec<Team>> {
+        let mut teams = Vec::new();
+        for name in &self.settings.search.seed_programs {
+            for program in load_programs(name, self)? {
+                match program.driver {
+                    Driver::Trees(team) if team.iter().all(|tree| self.limits().allow(tree)) => teams.push(team),
+                    Driver::Trees(_) if name == baselines::ALL => {}
+                    Driver::Trees(team) => {
+                        let (size, depth) =
+                            team.iter().fold((0, 0), |most, tree| (tree.size().max(most.0), tree.depth().max(most.1)));
+                        let cause = format!(
+                            "has {size} nodes and depth {depth}; raise `search.max_size` and `search.max_depth` to hold it"
+                        );
+                        return Err(Error::Input(format!("the seed program {} {cause}", program.name)));
+                    }
+                    Driver::Frontier => {
+                        return Err(Error::Input("`frontier` is native code, so it cannot seed a search".into()));
+                    }
+                }
+            }
+        }
+        Ok(teams)
+    }
+
     /// Programs that we printed ourselves.
     pub(crate) fn parse_stored(&self, texts: &[String]) -> Result<Vec<Team>> {
         texts

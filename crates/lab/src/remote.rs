@@ -1,16 +1,15 @@
 //! Work as text, for a cluster to carry. A worker rebuilds the experiment and runs the same code as local threads do.
 
+use crate::RELEASE;
 use crate::error::{Error, Result};
-use crate::evaluator::{Evaluator, Measures, Threads};
 use crate::experiment::{CaseId, Experiment, Origin, Source};
-use crate::search::{Evolution, Findings};
+use crate::search::{Evaluator, Evolution, Findings, Measures};
+use crate::threads::Threads;
 use evorover_gp::{Team, print};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
-
-const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
 fn encode(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("messages are plain data")

@@ -1,10 +1,15 @@
 //! Intervals, tests and Koza's effort. All intervals are 95%.
 
-use crate::evaluator::mean;
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 const Z: f64 = 1.959_963_984_540_054;
+
+/// Summed in order, so that it is the same everywhere.
+pub fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = values.len();
+    values.sum::<f64>() / count as f64
+}
 
 /// A mean, and the half-width of its Student's t interval if there are two values or more.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

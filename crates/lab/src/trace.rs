@@ -1,8 +1,8 @@
 //! One episode, recorded.
 
+use crate::driver::Driver;
 use crate::experiment::{Case, Experiment};
 use crate::pilot::Compiled;
-use crate::programs::Driver;
 use evorover_gp::Value;
 use evorover_sim::{Decision, Outcome, Pose, Sensed, Vec2};
 use serde_json::json;

@@ -1,9 +1,9 @@
 //! The forms in which a program is shown.
 
+use crate::driver::{Driver, NamedProgram};
 use crate::error::{Error, Result, suggest};
 use crate::experiment::{Case, Experiment};
 use crate::pilot::Compiled;
-use crate::programs::{Driver, NamedProgram};
 use evorover_gp::{Instruction, Layers, ONE, Op, Place, dot, print_indented, rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,6 @@
 //! Where a robot's centre can be, as a raster.
 
-use crate::geometry::{Lattice, Segment, flood, nearest_to_origin, regions};
-use crate::plan::WallKind;
+use crate::geometry::{Lattice, Segment, WallKind, flood, nearest_to_origin, regions};
 use glam::Vec2;
 
 const SOLID: u8 = 0;

@@ -1,7 +1,18 @@
 //! Segments and uniform grids, in the simulator's own coordinates.
 
-use crate::plan::WallKind;
 use glam::{DVec2, Vec2};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum WallKind {
+    /// Part of a closed outline, with free space on its left.
+    Face,
+    /// A face on the edge of an image. It blocks, but no score counts it.
+    Edge,
+    /// Free on both sides, with no thickness.
+    Loose,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Segment {

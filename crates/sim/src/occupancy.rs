@@ -1,7 +1,7 @@
 //! Grids of free and blocked cells, traced into walls.
 
-use crate::geometry::{flood, regions};
-use crate::plan::{MAX_WALLS, Plan, Wall, WallKind};
+use crate::geometry::{WallKind, flood, regions};
+use crate::plan::{MAX_WALLS, Plan, Wall};
 use glam::IVec2;
 
 const BLOCKED: u8 = 0;

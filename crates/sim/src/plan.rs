@@ -1,22 +1,11 @@
 //! Floor plans: walls, before any robot is chosen.
 
-use crate::geometry::unit_at;
+use crate::geometry::{WallKind, unit_at};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 /// The most walls in one plan.
 pub const MAX_WALLS: usize = 1_000_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum WallKind {
-    /// Part of a closed outline, with free space on its left.
-    Face,
-    /// A face on the edge of an image. It blocks, but no score counts it.
-    Edge,
-    /// Free on both sides, with no thickness.
-    Loose,
-}
 
 /// A segment that includes its end points.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -24,7 +24,6 @@ pub enum Starts {
 struct Placer<'a> {
     world: &'a World,
     crowd: Crowd,
-    placed: Vec<Vec2>,
 }
 
 impl<'a> Placer<'a> {
@@ -32,14 +31,17 @@ impl<'a> Placer<'a> {
     fn new(world: &'a World, robots: usize, spacing: f32) -> Self {
         let radius = world.robot.model.radius as f32;
         let radius = if radius > 0.0 { spacing * radius + world.tolerance } else { 0.0 };
-        Self { world, crowd: Crowd::new(world.extent, robots, radius), placed: Vec::new() }
+        Self { world, crowd: Crowd::new(world.extent, robots, radius) }
+    }
+
+    fn count(&self) -> usize {
+        self.crowd.places().len()
     }
 
     fn offer(&mut self, at: Vec2) -> bool {
-        let free = self.crowd.obstruction(self.placed.len(), at, Vec2::ZERO).is_none();
+        let free = self.crowd.obstruction(self.count(), at, Vec2::ZERO).is_none();
         if free {
             self.crowd.push(at);
-            self.placed.push(at);
         }
         free
     }
@@ -53,7 +55,7 @@ impl<'a> Placer<'a> {
         for _ in 0..50 * robots {
             let centre = lattice.centre(self.random_cell(rng));
             let at = centre + (Vec2::new(rng.random(), rng.random()) - 0.5) * lattice.size;
-            if self.world.can_travel(centre, at) && self.offer(at) && self.placed.len() == robots {
+            if self.world.can_travel(centre, at) && self.offer(at) && self.count() == robots {
                 return;
             }
         }
@@ -63,7 +65,7 @@ impl<'a> Placer<'a> {
     fn pack(&mut self, robots: usize, rng: &mut impl Rng) {
         let (world, seed) = (self.world, self.random_cell(rng));
         let (lattice, mut queue, mut seen) = (world.floor.lattice, VecDeque::from([seed]), HashSet::from([seed]));
-        while let Some(cell) = queue.pop_front().filter(|_| self.placed.len() < robots) {
+        while let Some(cell) = queue.pop_front().filter(|_| self.count() < robots) {
             let at = lattice.centre(cell);
             if world.can_travel(at, at) {
                 self.offer(at);
@@ -95,12 +97,12 @@ impl Starts {
         } else {
             placer.scatter(robots, rng)
         }
-        if placer.placed.len() < robots {
+        if placer.count() < robots {
             placer = Placer::new(world, robots, 1.0);
             placer.pack(robots, rng);
         }
-        if placer.placed.len() < robots {
-            let fit = placer.placed.len();
+        if placer.count() < robots {
+            let fit = placer.count();
             return Err(SetupError(format!(
                 "only about {fit} of {robots} robots fit in this world; lower `team.size`, or use a larger map"
             )));
@@ -110,7 +112,7 @@ impl Starts {
             any if step == 0.0 => any,
             any => (any / step).floor() * step,
         };
-        Ok(placer.placed.into_iter().map(|at| Pose { at, heading: heading() }).collect())
+        Ok(placer.crowd.places().iter().map(|&at| Pose { at, heading: heading() }).collect())
     }
 }
 

@@ -104,6 +104,12 @@ fn a_value_held_across_an_action_keeps_its_old_reading() {
 }
 
 #[test]
+fn adding_an_actions_zero_takes_no_instruction() {
+    let code = compile(&program("(IFLTE (PROG2 S0 TR) (PROG2 (PROG2 TL TR) S1) MF TL)"), &vocabulary());
+    assert!(!code.instructions.iter().any(|instruction| matches!(instruction, Instruction::Compute { .. })));
+}
+
+#[test]
 fn a_pass_without_an_action_costs_one_step_and_a_tail_costs_none() {
     let taken =
         motions(&program("(PROGN2 (IFLTE S0 1 MF 0) (IFLTE S1 1 0 TR))"), &[[0; 3], [0; 3], [2000, 0, 0], [0; 3]]);

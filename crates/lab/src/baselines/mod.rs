@@ -5,9 +5,9 @@ mod fit;
 
 pub use fit::Factors;
 
+use crate::driver::{Driver, NamedProgram};
 use crate::error::{Error, Result};
 use crate::experiment::{Experiment, spelling};
-use crate::programs::{Driver, NamedProgram};
 use evorover_gp::{Layers, Team, parse, parse_layers};
 use fit::Fit;
 use std::collections::BTreeMap;

@@ -10,15 +10,14 @@ mod tasks;
 mod worlds;
 
 pub use check::{MAX_EPISODES, MAX_POPULATION};
-pub use request::Request;
+pub(crate) use request::CUSTOM_ROBOT;
+pub use request::{EXPERIMENT_FILE, Request};
 pub use settings::*;
-pub use tasks::TaskKind;
+pub(crate) use worlds::PLAN_EXTENSION;
 pub use worlds::{Case, CaseId, Origin, Source, Stage};
 
-use crate::builtin::{Builtin, ROBOTS};
 use crate::error::{Error, Result};
-use crate::programs::{Driver, load_programs};
-use evorover_gp::{Limits, Primitives, Team, Vocabulary, print};
+use evorover_gp::{Limits, Primitives, Vocabulary};
 use evorover_sim::{Level, Robot, Task, simd_levels};
 use layers::Layer;
 use std::sync::Arc;
@@ -30,7 +29,7 @@ pub struct Experiment {
     pub robot: Arc<Robot>,
     pub task: Task,
     /// The one that the settings name, to tell whether `task` has been replaced.
-    named_task: Task,
+    pub(crate) named_task: Task,
     pub sources: Arc<[Source]>,
     pub vocabulary: Arc<Vocabulary>,
     pub primitives: Primitives,
@@ -103,63 +102,6 @@ impl Experiment {
 
     pub fn limits(&self) -> Limits {
         Limits { depth: self.settings.search.max_depth, size: self.settings.search.max_size }
-    }
-
-    /// The programs that `search.seed_programs` names.
-    pub fn seed_programs(&self) -> Result<Vec<Team>> {
-        let mut teams = Vec::new();
-        for name in &self.settings.search.seed_programs {
-            for program in load_programs(name, self)? {
-                match program.driver {
-                    Driver::Trees(team) if team.iter().all(|tree| self.limits().allow(tree)) => teams.push(team),
-                    Driver::Trees(_) if name == crate::baselines::ALL => {}
-                    Driver::Trees(team) => {
-                        let (size, depth) =
-                            team.iter().fold((0, 0), |most, tree| (tree.size().max(most.0), tree.depth().max(most.1)));
-                        let cause = format!(
-                            "has {size} nodes and depth {depth}; raise `search.max_size` and `search.max_depth` to hold it"
-                        );
-                        return Err(Error::Input(format!("the seed program {} {cause}", program.name)));
-                    }
-                    Driver::Frontier => {
-                        return Err(Error::Input("`frontier` is native code, so it cannot seed a search".into()));
-                    }
-                }
-            }
-        }
-        Ok(teams)
-    }
-
-    /// Settings that need no other file but the maps, which become `maps/N.plan`, and those maps' contents.
-    pub(crate) fn self_contained(&self) -> Result<(Settings, Vec<(String, String)>)> {
-        if self.task != self.named_task {
-            return Err(Error::Input("a task of your own cannot be stored in a folder or sent to a cluster".into()));
-        }
-        let (mut settings, mut files) = (self.settings.clone(), Vec::new());
-        settings.version = Some(env!("CARGO_PKG_VERSION").into());
-        settings.search.seed_programs =
-            self.seed_programs()?.iter().map(|team| print(team, &self.vocabulary)).collect();
-        if Builtin::find(ROBOTS, &settings.robot.model).is_none() {
-            settings.robot.model = request::CUSTOM_ROBOT.into();
-        }
-        let world = &mut settings.world;
-        (world.kinds, world.maps, world.outline, world.obstacles, world.walls) = Default::default();
-        for source in self.sources.iter() {
-            match &source.origin {
-                Origin::Kind(kind) => world.kinds.push(*kind),
-                Origin::Map(plan) => {
-                    let file = format!("maps/{}.{}", files.len() + 1, worlds::PLAN_EXTENSION);
-                    world.maps.push(MapEntry {
-                        file: file.clone(),
-                        name: Some(source.name.clone()),
-                        resolution: None,
-                        start: None,
-                    });
-                    files.push((file, serde_json::to_string(plan).expect("a plan is plain data")));
-                }
-            }
-        }
-        Ok((settings, files))
     }
 }
 

@@ -3,12 +3,13 @@
 use super::layers::Layer;
 use crate::builtin::{Builtin, DEFAULTS, PRESETS, ROBOTS};
 use crate::error::{Error, Result, suggest};
-use crate::folder::EXPERIMENT_FILE;
 use evorover_maps::read_text;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
+/// Where a run folder keeps its experiment.
+pub const EXPERIMENT_FILE: &str = "experiment.toml";
 /// The `robot.model` of a robot that is written out in full.
 pub const CUSTOM_ROBOT: &str = "custom";
 

@@ -1,8 +1,7 @@
 //! The keys of an experiment file. docs/experiments.md says what each means.
 
-use super::tasks::TaskKind;
 use evorover_gp::{Mutation, Selection};
-use evorover_sim::{Model, Task};
+use evorover_sim::Model;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,6 +28,10 @@ pub struct TaskSettings {
     pub map_radius: Option<f64>,
     pub sweep_radius: Option<f64>,
 }
+
+/// The name of one of the tasks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct TaskKind(pub(super) &'static str);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -189,12 +192,5 @@ impl Settings {
 
     pub fn sweep_radius(&self) -> f64 {
         self.fitted(self.task.sweep_radius.or((self.robot.radius > 0.0).then_some(self.robot.radius)), 0.17)
-    }
-
-    /// The least and greatest length of an office, in metres.
-    pub fn office_size(&self) -> [f64; 2] {
-        // A robot sweeps far less than it sees, and in a large building any straight run would do.
-        let usual = if matches!(self.sim_task(), Task::Sweep { .. }) { [10.0, 30.0] } else { [15.0, 55.0] };
-        self.world.office_size.unwrap_or(usual.map(|metres| metres * self.world_scale()))
     }
 }

@@ -1,9 +1,9 @@
 //! The tasks that `task.kind` can name.
 
-use super::settings::Settings;
+use super::settings::{Settings, TaskKind};
 use evorover_sim::Task;
 use serde::de::Error;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer};
 
 type Make = fn(&Settings) -> Task;
 
@@ -12,10 +12,6 @@ const TASKS: &[(&str, Make)] = &[
     ("mapping", |all| Task::Mapping { spacing: all.sample_spacing() as f32, radius: all.map_radius() as f32 }),
     ("sweep", |all| Task::Sweep { radius: all.sweep_radius() as f32 }),
 ];
-
-/// The name of one of the tasks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub struct TaskKind(&'static str);
 
 impl<'de> Deserialize<'de> for TaskKind {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

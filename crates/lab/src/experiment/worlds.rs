@@ -81,6 +81,13 @@ impl Source {
 }
 
 impl Settings {
+    /// The least and greatest length of an office, in metres.
+    pub fn office_size(&self) -> [f64; 2] {
+        // A robot sweeps far less than it sees, and in a large building any straight run would do.
+        let usual = if matches!(self.sim_task(), Task::Sweep { .. }) { [10.0, 30.0] } else { [15.0, 55.0] };
+        self.world.office_size.unwrap_or(usual.map(|metres| metres * self.world_scale()))
+    }
+
     fn starts(&self) -> Starts {
         match &self.team.starts {
             StartSetting::Rule(StartRule::Usual) => Starts::Usual,

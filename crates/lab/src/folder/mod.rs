@@ -5,15 +5,14 @@ mod checkpoint;
 pub use checkpoint::{Checkpoint, FORMAT};
 
 use crate::error::{Error, Result};
-use crate::experiment::{Experiment, Request};
+use crate::experiment::{EXPERIMENT_FILE, Experiment, Request};
+use crate::programs::BEST_FILE;
 use checkpoint::Unreadable;
 use evorover_maps::read_text;
 use std::fs::{self, File, TryLockError};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-pub const EXPERIMENT_FILE: &str = "experiment.toml";
-pub const BEST_FILE: &str = "best.lisp";
 pub const HISTORY_FILE: &str = "generations.csv";
 const CHECKPOINT: &str = "checkpoint";
 const PREVIOUS: &str = "checkpoint.previous";

@@ -5,10 +5,11 @@ mod status;
 
 pub use status::{Observer, Status};
 
+use crate::RELEASE;
 use crate::error::{Error, Result};
-use crate::evaluator::Evaluator;
 use crate::experiment::Experiment;
 use crate::folder::{Checkpoint, Folder, Stored};
+use crate::search::Evaluator;
 use crate::seeds::Purpose;
 use session::Session;
 use std::path::Path;
@@ -16,7 +17,6 @@ use std::time::Instant;
 
 /// The generations of a run that is given neither a number of them nor a time.
 pub const USUAL_GENERATIONS: usize = 100;
-const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
 /// How much further to take a run.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

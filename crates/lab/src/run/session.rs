@@ -2,10 +2,10 @@
 
 use super::{Observer, Status};
 use crate::error::{Error, Result};
-use crate::evaluator::Evaluator;
 use crate::experiment::Experiment;
-use crate::folder::{BEST_FILE, Checkpoint, Folder, HISTORY_FILE, write_file};
-use crate::search::Evolution;
+use crate::folder::{Checkpoint, Folder, HISTORY_FILE, write_file};
+use crate::programs::BEST_FILE;
+use crate::search::{Evaluator, Evolution};
 use evorover_gp::{print, print_indented};
 use rayon::prelude::*;
 use std::time::Instant;

@@ -11,7 +11,7 @@ use crate::baselines;
 use crate::error::Result;
 use crate::experiment::{Experiment, Origin};
 use crate::seeds::Purpose;
-use crate::stats::Estimate;
+use crate::stats::{Estimate, mean};
 use crate::table::Table;
 use evorover_gp::{Team, print, team_size};
 use serde::{Deserialize, Serialize};
@@ -49,7 +49,7 @@ impl Champion {
                 (i > 0).then(|| Estimate::paired(&self.tested[0].scores, &tested.scores, names.len())),
             );
             let means = (0..by_source.len())
-                .map(|source| json!(crate::mean(tested.scores[source..].iter().step_by(names.len()).copied())));
+                .map(|source| json!(mean(tested.scores[source..].iter().step_by(names.len()).copied())));
             let row =
                 [json!(tested.name), json!(tested.size), json!(all.mean), json!(all.margin)].into_iter().chain(means);
             row.chain([json!(lead.map(|lead| lead.mean)), json!(lead.and_then(|lead| lead.margin))]).collect()
@@ -195,7 +195,7 @@ impl Evolution<'_> {
             scores: own.iter().map(|m| m.score).collect(),
         });
         let tested: Vec<Tested> = tested.collect();
-        best.score = crate::mean(tested[0].scores.iter().copied());
+        best.score = mean(tested[0].scores.iter().copied());
         Ok(Champion { best, tested, front, work: trial.work })
     }
 }

@@ -1,17 +1,18 @@
 //! The generation loop.
 
 mod breed;
+mod evaluator;
 mod finish;
 mod prune;
 mod race;
 mod record;
 
+pub use evaluator::{Evaluator, Measures};
 pub use finish::{Champion, Tested};
 pub(crate) use prune::PRUNING_FACTOR;
 pub use record::{Generation, Member};
 
 use crate::error::Result;
-use crate::evaluator::Evaluator;
 use crate::experiment::{Experiment, StopAt};
 use crate::seeds::Purpose;
 use evorover_gp::{Team, print, simplify, team_size};

@@ -1,10 +1,10 @@
 //! Scoring a generation by racing: everyone runs a little, and the better a program does the more it runs.
 
-use super::Work;
+use super::{Evaluator, Measures, Work};
 use crate::error::{Error, Result};
-use crate::evaluator::{Evaluator, Measures, mean};
 use crate::experiment::{CaseId, Experiment};
 use crate::seeds::Purpose;
+use crate::stats::mean;
 use evorover_gp::{Team, compile, team_size};
 use rayon::prelude::*;
 use std::collections::HashMap;

@@ -3,8 +3,8 @@
 use super::race::{Mark, Standings};
 use super::{Findings, Work};
 use crate::error::Result;
-use crate::evaluator::mean;
 use crate::experiment::Experiment;
+use crate::stats::mean;
 use crate::table::Table;
 use evorover_gp::{Team, team_size};
 use serde::{Deserialize, Serialize};

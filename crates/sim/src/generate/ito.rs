@@ -1,7 +1,7 @@
 //! Ito's maze, room and hall.
 
-use crate::geometry::unit_at;
-use crate::plan::{Plan, Wall, WallKind};
+use crate::geometry::{WallKind, unit_at};
+use crate::plan::{Plan, Wall};
 use crate::world::SetupError;
 use glam::DVec2;
 use rand::{Rng, RngExt};

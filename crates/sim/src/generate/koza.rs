@@ -1,7 +1,8 @@
 //! Koza's room, and others like it.
 
+use crate::geometry::WallKind;
 use crate::occupancy::Occupancy;
-use crate::plan::{Plan, WallKind};
+use crate::plan::Plan;
 use glam::DVec2;
 use rand::{Rng, RngExt};
 

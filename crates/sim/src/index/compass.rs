@@ -4,9 +4,8 @@
 //! (strip, coarse v) to one block of the eight walls next ahead. A block's walls are cut off where the ninth begins,
 //! so a hit in it is the first hit. A ray that misses them all is left to the general index.
 
-use crate::geometry::{Buckets, Segment, direction};
+use crate::geometry::{Buckets, Segment, WallKind, direction};
 use crate::lanes::{LANES, Lanes, least_of_each, load, splat};
-use crate::plan::WallKind;
 use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 use glam::Vec2;
 

@@ -22,6 +22,10 @@ impl Crowd {
         Self { places: Vec::with_capacity(robots), lattice, cells, radius }
     }
 
+    pub fn places(&self) -> &[Vec2] {
+        &self.places
+    }
+
     /// Adds the next robot.
     pub fn push(&mut self, at: Vec2) {
         if let Some(cell) = self.cells.get_mut(self.lattice.cell(at)) {

@@ -1,8 +1,7 @@
 //! Walls sorted into the cells of a grid, eight to a block.
 
-use crate::geometry::{Buckets, Lattice, Segment};
+use crate::geometry::{Buckets, Lattice, Segment, WallKind};
 use crate::lanes::{LANES, Lanes};
-use crate::plan::WallKind;
 use glam::Vec2;
 
 const SPARE: Segment = Segment { a: Vec2::splat(-1e12), b: Vec2::splat(-1e12), kind: WallKind::Loose };

@@ -1,9 +1,8 @@
 //! What can be seen from each cell: for each sector of the compass, the walls that a sheaf of rays pointing that way
 //! could meet, nearest first. Vistas are made when a robot first needs them.
 
-use crate::geometry::{Buckets, Lattice, Segment, direction, nearest_to_origin};
+use crate::geometry::{Buckets, Lattice, Segment, WallKind, direction, nearest_to_origin};
 use crate::lanes::{LANES, Lanes, load};
-use crate::plan::WallKind;
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use glam::Vec2;
 use std::sync::OnceLock;

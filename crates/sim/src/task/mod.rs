@@ -166,6 +166,7 @@ impl<'a> Progress<'a> {
         }
     }
 
+    /// `to` is a reference so that mapping, which has no use for it, never waits to load it.
     #[inline(always)]
     pub fn visit(&mut self, from: Vec2, to: &Vec2, step: u32, robot: usize) {
         let claim = |tally| Claim { tally, step: step + 1, robot: robot as u32 };

@@ -1,8 +1,7 @@
 //! Wall following: Koza's tiles, derived for any world.
 
 use super::{Claim, MAX_TARGETS, Visits, too_fine};
-use crate::geometry::Lattice;
-use crate::plan::WallKind;
+use crate::geometry::{Lattice, WallKind};
 use crate::world::{SetupError, World};
 use glam::Vec2;
 

@@ -5,9 +5,8 @@ mod mapper;
 pub use mapper::Mapper;
 
 use super::{MAX_TARGETS, too_fine};
-use crate::geometry::{Buckets, Lattice, direction};
+use crate::geometry::{Buckets, Lattice, WallKind, direction};
 use crate::lanes::LANES;
-use crate::plan::WallKind;
 use crate::world::{SetupError, World};
 use glam::Vec2;
 use std::sync::OnceLock;

@@ -1,86 +1,15 @@
-//! Programs and cases in, measures out.
+//! Running episodes on this machine.
 
 use crate::error::{Error, Result};
-use crate::experiment::{Case, CaseId, Experiment, Search};
+use crate::experiment::{Case, CaseId, Experiment};
 use crate::pilot::Compiled;
-use crate::search::{Evolution, PRUNING_FACTOR};
+use crate::search::{Evaluator, Measures, PRUNING_FACTOR};
 use crate::seeds::Purpose;
 use evorover_gp::Team;
-use evorover_sim::Outcome;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
-
-/// What a search may judge one episode by.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Measures {
-    pub score: f64,
-    /// The score averaged over the episode's steps.
-    pub mean_score: f64,
-    pub last_gain: u32,
-    /// The steps that the episode was allowed.
-    pub steps: u32,
-    pub collisions: u64,
-    /// The share of robots that crashed, plus the share of steps that were blocked.
-    pub harm: f64,
-    /// The steps that its robots took between them.
-    pub robot_steps: u64,
-}
-
-impl Measures {
-    pub fn new(outcome: &Outcome, steps: u32) -> Self {
-        let crashed = outcome.halted as f64 / outcome.last_poses.len() as f64;
-        Self {
-            score: outcome.score(),
-            mean_score: outcome.mean_score(steps),
-            last_gain: outcome.last_gain(),
-            steps,
-            collisions: outcome.collisions,
-            harm: crashed + outcome.collisions as f64 / outcome.robot_steps.max(1) as f64,
-            robot_steps: outcome.robot_steps,
-        }
-    }
-
-    pub fn fitness(&self, search: &Search) -> f64 {
-        let finish =
-            if self.score == 1.0 { 1.0 - 0.5 * f64::from(self.last_gain) / f64::from(self.steps) } else { 0.0 };
-        (1.0 - search.speed_weight) * self.score + search.speed_weight * self.mean_score + search.finish_bonus * finish
-            - search.collision_cost * self.harm
-    }
-}
-
-/// Where a search's episodes are run and judged: threads, a cluster, or the caller's own fitness.
-pub trait Evaluator: Sync {
-    /// Each team's measures on each case, team by team. `length` is the share of each episode to run.
-    fn measure(&self, experiment: &Experiment, teams: &[&Team], cases: &[CaseId], length: f64)
-    -> Result<Vec<Measures>>;
-
-    /// Takes a search on by at least one generation. It may do up to `generations`, for about `seconds`.
-    fn advance(&self, evolution: &mut Evolution, _generations: usize, _seconds: f64) -> Result<()> {
-        evolution.step()
-    }
-
-    /// Whether [`Self::fitness`] is not the experiment's. Such a run can only be resumed by another like it.
-    fn has_own_fitness(&self) -> bool {
-        false
-    }
-
-    /// Each team's fitness from its `episodes` measures. Higher is better.
-    fn fitness(&self, experiment: &Experiment, measures: &[Measures], episodes: usize) -> Result<Vec<f64>> {
-        Ok(measures
-            .chunks(episodes)
-            .map(|own| mean(own.iter().map(|m| m.fitness(&experiment.settings.search))))
-            .collect())
-    }
-}
-
-/// Summed in order, so that it is the same everywhere.
-pub fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
-    let count = values.len();
-    values.sum::<f64>() / count as f64
-}
 
 /// Evaluates on the current rayon pool. One serves one experiment, under any seeds.
 #[derive(Default)]

@@ -1,0 +1,40 @@
+//! An experiment in the form that a run folder keeps and a cluster is sent.
+
+use crate::builtin::{Builtin, ROBOTS};
+use crate::error::{Error, Result};
+use crate::experiment::{CUSTOM_ROBOT, Experiment, MapEntry, Origin, PLAN_EXTENSION, Settings};
+use evorover_gp::print;
+
+impl Experiment {
+    /// Settings that need no other file but the maps, which become `maps/N.plan`, and those maps' contents.
+    pub(crate) fn self_contained(&self) -> Result<(Settings, Vec<(String, String)>)> {
+        if self.task != self.named_task {
+            return Err(Error::Input("a task of your own cannot be stored in a folder or sent to a cluster".into()));
+        }
+        let (mut settings, mut files) = (self.settings.clone(), Vec::new());
+        settings.version = Some(crate::RELEASE.into());
+        settings.search.seed_programs =
+            self.seed_programs()?.iter().map(|team| print(team, &self.vocabulary)).collect();
+        if Builtin::find(ROBOTS, &settings.robot.model).is_none() {
+            settings.robot.model = CUSTOM_ROBOT.into();
+        }
+        let world = &mut settings.world;
+        (world.kinds, world.maps, world.outline, world.obstacles, world.walls) = Default::default();
+        for source in self.sources.iter() {
+            match &source.origin {
+                Origin::Kind(kind) => world.kinds.push(*kind),
+                Origin::Map(plan) => {
+                    let file = format!("maps/{}.{}", files.len() + 1, PLAN_EXTENSION);
+                    world.maps.push(MapEntry {
+                        file: file.clone(),
+                        name: Some(source.name.clone()),
+                        resolution: None,
+                        start: None,
+                    });
+                    files.push((file, serde_json::to_string(plan).expect("a plan is plain data")));
+                }
+            }
+        }
+        Ok((settings, files))
+    }
+}
