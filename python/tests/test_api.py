@@ -2,6 +2,7 @@ import _thread
 import json
 import pickle
 import re
+import signal
 import subprocess
 import sys
 import threading
@@ -77,6 +78,8 @@ def test_a_run_with_its_own_fitness_is_not_resumed_without_it():
 
 
 def test_other_threads_run_meanwhile_and_ctrl_c_stops_cleanly():
+    # A job that a shell put in the background ignores SIGINT, and this run would never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     started = threading.Event()
     threading.Thread(target=lambda: started.wait(60) and _thread.interrupt_main()).start()
     with pytest.raises(KeyboardInterrupt):
