@@ -118,7 +118,7 @@ impl Surroundings<'_> {
     #[inline(always)]
     fn is_blocked<S: Simd>(&self, simd: S, robot: usize, from: Vec2, delta: Vec2) -> bool {
         self.world.clearance.is_blocked(simd, from, delta)
-            || matches!(&self.crowd, Some(crowd) if crowd.obstruction(robot, from, delta).is_some())
+            || matches!(&self.crowd, Some(crowd) if crowd.obstruction(simd, robot, from, delta).is_some())
     }
 
     /// Where a blocked move ends up.
@@ -128,7 +128,8 @@ impl Surroundings<'_> {
             Slide::ByAxes => [Vec2::new(delta.x, 0.0), Vec2::new(0.0, delta.y)],
             Slide::AlongWall => {
                 let wall = self.world.clearance.way_from_blocker(simd, at, delta);
-                let away = wall.or_else(|| self.crowd.as_ref()?.obstruction(robot, at, delta)).unwrap_or_default();
+                let away =
+                    wall.or_else(|| self.crowd.as_ref()?.obstruction(simd, robot, at, delta)).unwrap_or_default();
                 [delta.reject_from_normalized(away.normalize_or_zero()), Vec2::ZERO]
             }
         };

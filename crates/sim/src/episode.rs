@@ -88,6 +88,9 @@ impl Episode<'_> {
         let (mut step, mut robot_steps, mut collisions, mut running) = (0, 0, 0, robots);
 
         while step < self.steps && running > 0 && !progress.is_done() {
+            if let Some(crowd) = &mut around.crowd {
+                crowd.sort();
+            }
             let looks = |r: usize| !bodies[r].halted && (senses_always || !controller.is_holding(r));
             if senses_always || (senses_at_all && (0..robots).any(looks)) {
                 eyes.look(simd, bodies, sensors, around.crowd.as_ref(), looks);
@@ -180,7 +183,7 @@ impl Episode<'_> {
     fn surroundings(&self) -> Surroundings<'_> {
         let (world, radius) = (self.world, self.world.robot.model.radius as f32);
         let crowd = (self.starts.len() > 1 && radius > 0.0).then(|| {
-            let mut crowd = Crowd::new(world.extent, self.starts.len(), radius + world.tolerance / 4.0);
+            let mut crowd = Crowd::new(radius + world.tolerance / 4.0, world.clearance.stride + world.tolerance);
             self.starts.iter().for_each(|pose| crowd.push(pose.at));
             crowd
         });

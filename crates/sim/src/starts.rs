@@ -2,6 +2,7 @@
 
 use crate::index::Crowd;
 use crate::world::{Pose, SetupError, World};
+use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 use rand::{Rng, RngExt};
 use std::collections::{HashSet, VecDeque};
@@ -28,10 +29,10 @@ struct Placer<'a> {
 
 impl<'a> Placer<'a> {
     /// `spacing` is the least distance between centres, in diameters.
-    fn new(world: &'a World, robots: usize, spacing: f32) -> Self {
+    fn new(world: &'a World, spacing: f32) -> Self {
         let radius = world.robot.model.radius as f32;
         let radius = if radius > 0.0 { spacing * radius + world.tolerance } else { 0.0 };
-        Self { world, crowd: Crowd::new(world.extent, robots, radius) }
+        Self { world, crowd: Crowd::new(radius, 0.0) }
     }
 
     fn count(&self) -> usize {
@@ -39,7 +40,8 @@ impl<'a> Placer<'a> {
     }
 
     fn offer(&mut self, at: Vec2) -> bool {
-        let free = self.crowd.obstruction(self.count(), at, Vec2::ZERO).is_none();
+        let free =
+            dispatch!(Level::new(), simd => self.crowd.obstruction(simd, self.count(), at, Vec2::ZERO)).is_none();
         if free {
             self.crowd.push(at);
         }
@@ -91,14 +93,14 @@ impl Starts {
             (Self::Usual, Some(home)) if robots == 1 && world.fits(home.at) => return Ok(vec![home]),
             _ => {}
         }
-        let mut placer = Placer::new(world, robots, if *self == Self::Together { 2.0 } else { 1.0 });
+        let mut placer = Placer::new(world, if *self == Self::Together { 2.0 } else { 1.0 });
         if *self == Self::Together {
             placer.pack(robots, rng)
         } else {
             placer.scatter(robots, rng)
         }
         if placer.count() < robots {
-            placer = Placer::new(world, robots, 1.0);
+            placer = Placer::new(world, 1.0);
             placer.pack(robots, rng);
         }
         if placer.count() < robots {
@@ -112,12 +114,12 @@ impl Starts {
             any if step == 0.0 => any,
             any => (any / step).floor() * step,
         };
-        Ok(placer.crowd.places().iter().map(|&at| Pose { at, heading: heading() }).collect())
+        Ok(placer.crowd.places().map(|at| Pose { at, heading: heading() }).collect())
     }
 }
 
 fn check(world: &World, given: &[[f64; 3]]) -> Result<Vec<Pose>, SetupError> {
-    let mut placer = Placer::new(world, given.len(), 1.0);
+    let mut placer = Placer::new(world, 1.0);
     let checked = given.iter().map(|&start| {
         let pose = world.pose_from_user(start);
         let cause = match world.fits(pose.at) {

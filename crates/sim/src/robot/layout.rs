@@ -49,6 +49,8 @@ pub(crate) struct Sheaf {
     pub offset: Vec2,
     /// Places in [`Robot::rays`].
     pub rays: Range<usize>,
+    /// Those rays' x and y, with the last in every spare lane.
+    pub lanes: [Lanes; 2],
     pub reach: f32,
     /// Its middle, in degrees from 0 and as a vector.
     pub bearing: f32,
@@ -164,6 +166,7 @@ fn fan_out(model: &Model) -> (Vec<Vec2>, Vec<Sheaf>) {
                 // A sensor on the rim sits just inside it, so that it is never within a wall that the body touches.
                 offset: DVec2::from(sensor.offset).clamp_length_max(0.995 * model.radius).as_vec2(),
                 rays: rays.len()..rays.len() + angles.len(),
+                lanes: [0, 1].map(|axis| std::array::from_fn(|i| direction(angles[i.min(angles.len() - 1)])[axis])),
                 reach: sensor.reach() as f32,
                 bearing: (angles[0] + half_angle).rem_euclid(360.0) as f32,
                 axis: direction(angles[0] + half_angle),

@@ -1,6 +1,7 @@
 //! Casting the sensors of a robot that may face any way: each is a fan of rays that reads the nearest hit.
 
 use super::Echoes;
+use super::sightings::{Hit, Sightings};
 use crate::body::Body;
 use crate::index::{Crowd, Probe, Vista};
 use crate::robot::Sheaf;
@@ -17,16 +18,8 @@ pub struct Fans<'a> {
     probes: Vec<Probe>,
     queue: Vec<usize>,
     hits: Vec<Hit>,
+    sightings: Sightings,
     spares: Vec<Vista>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Hit {
-    from: Vec2,
-    axis: Vec2,
-    range: f32,
-    /// A place in its sheaf.
-    ray: usize,
 }
 
 impl<'a> Fans<'a> {
@@ -41,6 +34,7 @@ impl<'a> Fans<'a> {
             queue: Vista::queue(sheaves.len()),
             sheaves,
             hits,
+            sightings: Sightings::new(world.robot.model.radius as f32),
             spares,
         }
     }
@@ -57,7 +51,7 @@ impl<'a> Fans<'a> {
         let (world, robot) = (self.world, &*self.world.robot);
         self.rays.iter_mut().zip(&robot.rays).for_each(|(ray, &local)| *ray = body.facing.rotate(local));
         let (vista, centre) = world.vistas().around(body.at, &mut self.spares[me]);
-        let (off_centre, mut farthest) = (body.at.distance(centre) + robot.sensor_offset, 0.0);
+        let off_centre = body.at.distance(centre) + robot.sensor_offset;
         for (sheaf, probe) in self.sheaves.iter().zip(&mut self.probes) {
             probe.aim(vista, body.at + body.facing.rotate(sheaf.offset), body.heading + sheaf.bearing);
         }
@@ -67,18 +61,10 @@ impl<'a> Fans<'a> {
                 Some(nearest) => nearest,
                 None => cast_slowly(world, probe.from, &self.rays[sheaf.rays.clone()], sheaf.reach),
             };
-            *hit = Hit { from: probe.from, axis: body.facing.rotate(sheaf.axis), range, ray };
-            farthest = if range > farthest { range } else { farthest };
+            *hit = Hit { from: probe.from, range, ray };
         }
         if let Some(crowd) = crowd {
-            let (radius, reach) = (robot.model.radius as f32, farthest + robot.sensor_offset);
-            crowd.each_in_box(
-                me,
-                body.at - reach,
-                body.at + reach,
-                #[inline(always)]
-                |other| self.meet_body(other, radius),
-            );
+            self.sightings.shorten(simd, crowd, me, body.facing, &self.sheaves, &mut self.hits);
         }
         let (first, mut previous) = (me * robot.model.sensors.len(), usize::MAX);
         let [x, y, dx, dy, range] = [&mut echoes.x, &mut echoes.y, &mut echoes.dx, &mut echoes.dy, &mut echoes.range]
@@ -94,25 +80,6 @@ impl<'a> Fans<'a> {
                 (dx[i], dy[i]) = (toward.x, toward.y);
             }
             previous = i;
-        }
-    }
-
-    /// Shortens the hits that another robot's body comes before.
-    #[inline(always)]
-    fn meet_body(&mut self, other: Vec2, radius: f32) {
-        for (sheaf, hit) in self.sheaves.iter().zip(&mut self.hits) {
-            let to = other - hit.from;
-            let along = hit.axis.dot(to);
-            if (along < hit.range + radius) & (hit.axis.perp_dot(to).abs() < along * sheaf.splay + 2.0 * radius) {
-                for (place, ray) in self.rays[sheaf.rays.clone()].iter().enumerate() {
-                    let (along, across) = (ray.dot(to), ray.perp_dot(to));
-                    // NaN where the ray misses.
-                    let distance = along - (radius * radius - across * across).sqrt();
-                    if (along > 0.0) & (distance < hit.range) {
-                        (hit.range, hit.ray) = (distance.max(0.0), place);
-                    }
-                }
-            }
         }
     }
 }

@@ -3,6 +3,7 @@
 
 mod beams;
 mod fans;
+mod sightings;
 
 use crate::body::Body;
 use crate::index::Crowd;

@@ -6,7 +6,7 @@ proptest! {
     #![proptest_config(seeded(30))]
 
     #[test]
-    fn no_robot_crosses_or_overlaps_anything(seed: u64, point: bool, noisy: bool, contact in 0..3usize) {
+    fn no_robot_crosses_or_overlaps_anything(seed: u64, point: bool, noisy: bool, contact in 0..3usize, robots in 15..50usize) {
         let plan = any_plan(seed);
         let stride = plan.bounds().1.x / 100.0;
         let mut model = model(plan.unit, if point { 0.0 } else { 0.6 * stride }, stride, 30.0);
@@ -14,8 +14,8 @@ proptest! {
         model.motion_noise = if noisy { 0.2 } else { 0.0 };
         model.sensors.truncate(1);
         let (radius, world) = (model.radius, world(&plan, model));
-        let starts = Starts::Together.place(&world, 20, &mut rng(seed)).unwrap();
-        let (outcome, log) = run(&world, mapping(&world), &starts, 200, pushy);
+        let starts = Starts::Together.place(&world, robots, &mut rng(seed)).unwrap();
+        let (outcome, log) = run(&world, mapping(&world), &starts, 120, pushy);
         prop_assert!(outcome.collisions > 0);
         let walls = oracle_walls(&world);
         for (robot, steps) in log.iter().enumerate() {

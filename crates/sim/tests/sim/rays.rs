@@ -166,4 +166,28 @@ proptest! {
             prop_assert_eq!(sensed.readings[rays], *sensed.readings[..rays].iter().min().unwrap());
         }
     }
+
+    /// Each robot's walls are read by a team of one in its place.
+    #[test]
+    fn a_crowd_is_seen_as_by_testing_every_body(seed: u64, robots in 2..150usize, together: bool) {
+        let plan = any_plan(seed);
+        let stride = plan.bounds().1.x / 300.0;
+        let world = world(&plan, model(plan.unit, stride, stride, 7.0));
+        let starts = if together { Starts::Together } else { Starts::Random }.place(&world, robots, &mut rng(seed)).unwrap();
+        let log = run(&world, mapping(&world), &starts, 20, pushy).1;
+        let last: Vec<&Sensed> = log.iter().map(|steps| &steps[19].0).collect();
+        for sensed in last.iter().step_by(7) {
+            let alone = run(&world, mapping(&world), &[sensed.pose], 1, |_, _| None).1.remove(0).remove(0).0;
+            for (i, (&reading, &walls)) in sensed.readings.iter().zip(&alone.readings).enumerate() {
+                let toward = direction(f64::from(sensed.pose.heading) + 15.0 * i as f64).as_dvec2();
+                let nearest = |radius: f64| {
+                    let others = last.iter().map(|other| (other.pose.at - sensed.pose.at).as_dvec2());
+                    let met = others.map(|to| toward.dot(to) - (radius * radius - toward.perp_dot(to).powi(2)).sqrt());
+                    met.filter(|&along| along > 0.0).fold(f64::from(walls) / 1000.0, f64::min)
+                };
+                let (range, slack) = (f64::from(reading) / 1000.0, 0.002 + 0.01 * stride);
+                prop_assert!(nearest(1.001 * stride) - slack <= range && range <= nearest(0.999 * stride) + slack);
+            }
+        }
+    }
 }
