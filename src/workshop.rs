@@ -60,6 +60,10 @@ impl Observer for Reporter<'_> {
         self.next.finished(status)
     }
 
+    fn skipped(&self) {
+        self.next.skipped();
+    }
+
     fn note(&self, message: &str) {
         self.next.note(message);
     }

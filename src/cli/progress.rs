@@ -12,22 +12,31 @@ use std::time::{Duration, Instant};
 pub struct Progress {
     bar: ProgressBar,
     runs: usize,
-    /// How far each run has come, and when a line was last printed in place of the bar.
-    state: Mutex<(HashMap<PathBuf, f64>, Instant)>,
+    state: Mutex<State>,
+}
+
+struct State {
+    /// How far each run has come, leaving out those that had finished before.
+    shares: HashMap<PathBuf, f64>,
+    skipped: usize,
+    /// When a line was last printed in place of the bar.
+    printed: Instant,
 }
 
 impl Progress {
     fn show(&self, status: &Status, progress: f64) {
         let mut state = self.state.lock().expect("no thread panics with the lock");
-        state.0.insert(status.path.unwrap_or(Path::new("")).into(), progress);
-        let done = state.0.values().sum::<f64>() / self.runs as f64;
+        state.shares.insert(status.path.unwrap_or(Path::new("")).into(), progress);
+        let gained = state.shares.values().sum::<f64>();
+        let done = (gained + state.skipped as f64) / self.runs as f64;
         let spent = if self.runs == 1 { status.seconds } else { self.bar.elapsed().as_secs_f64() };
-        let left = HumanDuration(Duration::from_secs_f64((spent * (1.0 - done).max(0.0) / done.max(1e-9)).min(1e9)));
+        let left = spent / gained.max(1e-9) * (1.0 - done).max(0.0) * self.runs as f64;
+        let left = HumanDuration(Duration::from_secs_f64(left.min(1e9)));
         let seed = if self.runs > 1 { format!("seed {}, ", status.experiment.settings.seed) } else { String::new() };
         let (generation, best) = (status.findings.history.len() - 1, status.best().map_or(0.0, |best| best.score));
         let message = format!("{seed}generation {generation}, best {best:.3}, {left} left");
-        if self.bar.is_hidden() && state.1.elapsed() > Duration::from_secs(10) {
-            state.1 = Instant::now();
+        if self.bar.is_hidden() && state.printed.elapsed() > Duration::from_secs(10) {
+            state.printed = Instant::now();
             let _ = std::io::Write::write_all(
                 &mut std::io::stderr(),
                 format!("{:3.0}% {message}\n", 100.0 * done).as_bytes(),
@@ -49,6 +58,10 @@ impl Observer for Progress {
         Ok(())
     }
 
+    fn skipped(&self) {
+        self.state.lock().expect("no thread panics with the lock").skipped += 1;
+    }
+
     fn note(&self, message: &str) {
         self.bar.suspend(|| super::note(message));
     }
@@ -65,7 +78,7 @@ pub fn watched<T>(
     let progress = Progress {
         bar: ProgressBar::new(1000).with_style(style),
         runs,
-        state: Mutex::new((HashMap::new(), Instant::now())),
+        state: Mutex::new(State { shares: HashMap::new(), skipped: 0, printed: Instant::now() }),
     };
     let result = work(&Workshop { observer: &progress, stop: context.stop_on_signal(), ..context.workshop() });
     progress.bar.finish_and_clear();

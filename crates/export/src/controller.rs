@@ -188,17 +188,10 @@ impl Controller {
                 (_, Some(&InputKind::Range { sensor })) => range(vec![sensor]),
                 (_, Some(InputKind::Minimum { sensors, .. })) => range(sensors.clone()),
                 (_, Some(kind)) => {
-                    let id = match kind {
-                        InputKind::Evidence { sensor } => format!("d{sensor}"),
-                        InputKind::Bump => "bump".into(),
-                        InputKind::Heading => "heading".into(),
-                        _ => "id".into(),
-                    };
-                    self.evidence.extend(if let &InputKind::Evidence { sensor } = kind {
-                        Some((id.clone(), sensor))
-                    } else {
-                        None
-                    });
+                    let id = vocabulary.inputs()[slot].name.to_lowercase();
+                    if let &InputKind::Evidence { sensor } = kind {
+                        self.evidence.push((id.clone(), sensor));
+                    }
                     self.given.push(Field { id: id.clone(), ..field });
                     given.push(slot);
                     (id, true, note)

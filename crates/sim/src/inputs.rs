@@ -1,6 +1,7 @@
 //! The inputs that are worked out from a robot's readings and state.
 
 use crate::body::Body;
+use crate::gauge::{GAUGES, Own};
 use crate::robot::{InputKind, Robot};
 
 /// Which sensors must be cast and which inputs written, for one controller.
@@ -11,7 +12,7 @@ pub struct Wiring<'a> {
     minima: Vec<(usize, &'a [usize])>,
     /// Where the evidence inputs start, if any is read.
     pub evidence: Option<usize>,
-    /// Where `BUMP`, `HEADING` and `ID` start, if any is read.
+    /// Where the gauges start, if any is read.
     own: Option<usize>,
     lag: usize,
     /// The readings of each robot's latest `lag` steps.
@@ -46,7 +47,7 @@ impl<'a> Wiring<'a> {
                     wiring.sensors.fill(true);
                     wiring.evidence = Some(i - sensor);
                 }
-                InputKind::Bump | InputKind::Heading | InputKind::Index => wiring.own = Some(robot.inputs.len() - 3),
+                InputKind::Gauge(gauge) => wiring.own = Some(i - gauge),
             }
         }
         wiring
@@ -73,11 +74,10 @@ impl<'a> Wiring<'a> {
             inputs[input] = sensors.iter().fold(i32::MAX, |least, &sensor| least.min(inputs[sensor]));
         }
         if let Some(at) = self.own {
-            inputs[at..at + 3].copy_from_slice(&[
-                1000 * i32::from(body.bumped),
-                body.believed_heading(on_compass),
-                1000 * robot as i32,
-            ]);
+            let own = Own { bumped: body.bumped, heading: body.believed_heading(on_compass), place: robot };
+            for (input, gauge) in inputs[at..][..GAUGES.len()].iter_mut().zip(GAUGES) {
+                *input = (gauge.read)(own);
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! What programs can say about one robot.
 
-use evorover_gp::{self as gp, ONE, Value, Vocabulary};
-use evorover_sim::{Action, Fault, InputKind, Model, Robot};
+use evorover_gp::{self as gp, Value, Vocabulary};
+use evorover_sim::{Action, Fault, GAUGES, InputKind, Model, Robot};
 
 pub fn thousandths(number: f64) -> Value {
     (number * 1000.0).round() as Value
@@ -49,9 +49,7 @@ pub fn vocabulary(robot: &Robot) -> Result<Vocabulary, Fault> {
                 "points",
                 (0, Value::MAX),
             ),
-            InputKind::Bump => ("BUMP".into(), "last move was blocked".into(), "", (0, ONE)),
-            InputKind::Heading => ("HEADING".into(), "heading by odometry".into(), "°", (-180 * ONE, 180 * ONE)),
-            InputKind::Index => ("ID".into(), "place in the team".into(), "", (0, Value::MAX)),
+            &InputKind::Gauge(i) => (GAUGES[i].name.into(), GAUGES[i].meaning.into(), GAUGES[i].unit, GAUGES[i].bounds),
         };
         gp::Input { name: name.to_uppercase(), meaning, unit: unit.into(), bounds }
     };

@@ -3,7 +3,7 @@
 use super::language::thousandths;
 use super::settings::Settings;
 use evorover_gp::{ONE, Op, Primitives, Span, Terminal, Value, Vocabulary};
-use evorover_sim::{Fault, InputGroup, InputKind, Model, Robot, Sensor};
+use evorover_sim::{Fault, GAUGES, InputGroup, InputKind, Model, Robot, Sensor};
 
 /// The thresholds that are worth trying on a terminal.
 fn span(op: Op, robot: &Robot, settings: &Settings) -> Option<Span> {
@@ -22,9 +22,10 @@ fn span(op: Op, robot: &Robot, settings: &Settings) -> Option<Span> {
         Op::Input(i) => match robot.inputs[usize::from(i)] {
             InputKind::Range { .. } | InputKind::Minimum { .. } => distance,
             InputKind::Evidence { .. } => Span(3 * ONE, 1000 * ONE),
-            InputKind::Bump => Span(0, 0),
-            InputKind::Heading => Span(-180 * ONE, 180 * ONE),
-            InputKind::Index => Span(0, (settings.team.size as Value - 1) * ONE),
+            InputKind::Gauge(i) => {
+                let (low, high) = (GAUGES[i].thresholds)(settings.team.size as Value);
+                Span(low, high)
+            }
         },
         Op::Register(_) => distance,
         Op::Timer(0) => Span(2 * ONE, 1000 * ONE),
@@ -83,8 +84,10 @@ pub fn primitives(settings: &Settings, robot: &Robot, vocabulary: &Vocabulary) -
         let ops: Vec<Op> = match word.as_str() {
             "ranges" => inputs(InputGroup::Ranges, |kind| matches!(kind, InputKind::Range { .. })),
             "evidence" => inputs(InputGroup::Evidence, |kind| matches!(kind, InputKind::Evidence { .. })),
-            "bump" => inputs(InputGroup::Bump, |kind| *kind == InputKind::Bump),
-            "heading" => inputs(InputGroup::Heading, |kind| *kind == InputKind::Heading),
+            "bump" => inputs(InputGroup::Bump, |kind| matches!(kind, &InputKind::Gauge(i) if GAUGES[i].name == "BUMP")),
+            "heading" => {
+                inputs(InputGroup::Heading, |kind| matches!(kind, &InputKind::Gauge(i) if GAUGES[i].name == "HEADING"))
+            }
             "actions" => (0..robot.model.actions.len() as u16).map(Op::Action).collect(),
             "constants" => {
                 primitives
@@ -97,8 +100,7 @@ pub fn primitives(settings: &Settings, robot: &Robot, vocabulary: &Vocabulary) -
         primitives.terminals.extend(ops.iter().copied().map(Terminal::Fixed));
         primitives.measures.extend(ops.iter().filter_map(|&op| Some((op, span(op, robot, settings)?))));
     }
-    let index = robot.inputs.iter().position(|kind| *kind == InputKind::Index).filter(|_| settings.team.size > 1);
-    let phases = index.map(|i| Op::Input(i as u16)).into_iter().chain([Op::Timer(1)]);
+    let phases = vocabulary.lookup("ID").ok().filter(|_| settings.team.size > 1).into_iter().chain([Op::Timer(1)]);
     primitives.phases = phases.filter_map(|op| Some((op, span(op, robot, settings)?))).collect();
     let usable = || {
         primitives

@@ -88,7 +88,9 @@ impl Run {
     /// Goes on to the end. The time limit counts from `began`. If this is interrupted, the run can be opened again.
     pub fn complete(mut self, evaluator: &dyn Evaluator, observer: &dyn Observer, began: Instant) -> Result<Stored> {
         self.stored.notes.iter().for_each(|note| observer.note(note));
-        if !self.stored.checkpoint.finished {
+        if self.stored.checkpoint.finished {
+            observer.skipped();
+        } else {
             let Stored { experiment, checkpoint, .. } = &mut self.stored;
             let mut session =
                 Session { before: checkpoint.seconds, began, folder: self.folder.as_mut(), checkpoint, observer };

@@ -32,6 +32,9 @@ pub trait Observer: Sync {
         Ok(())
     }
 
+    /// In place of all the above, for a run that had finished before.
+    fn skipped(&self) {}
+
     fn note(&self, _message: &str) {}
 }
 

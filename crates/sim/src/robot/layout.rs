@@ -1,6 +1,7 @@
 //! A model laid out in lanes and per-step motions.
 
 use super::model::{InputGroup, Model, Sensor};
+use crate::gauge::GAUGES;
 use crate::geometry::{direction, unit_at};
 use crate::lanes::{LANES, Lanes};
 use glam::{DVec2, Vec2};
@@ -21,12 +22,8 @@ pub enum InputKind {
     Evidence {
         sensor: usize,
     },
-    /// 1 if the latest move was blocked.
-    Bump,
-    /// Degrees by odometry, above -180 and up to 180.
-    Heading,
-    /// The robot's place in its team, from 0.
-    Index,
+    /// A place in [`GAUGES`].
+    Gauge(usize),
 }
 
 /// Eight sensors of a team's row.
@@ -148,7 +145,7 @@ fn inputs(model: &Model) -> Vec<InputKind> {
         .chain([InputKind::Minimum { name: "SS".into(), sensors: sensors.collect() }])
         .chain(minima)
         .chain(evidence.map(|sensor| InputKind::Evidence { sensor }))
-        .chain([InputKind::Bump, InputKind::Heading, InputKind::Index])
+        .chain((0..GAUGES.len()).map(InputKind::Gauge))
         .collect()
 }
 
