@@ -109,13 +109,18 @@ impl Workshop<'_> {
             };
             while let Some(job) = jobs.get(taken.fetch_add(1, Ordering::Relaxed)) {
                 let began = Instant::now();
-                job.open(more)
+                job.open(Extension::default())
                     .and_then(|run| own.complete(run, began))
                     .inspect_err(|_| taken.store(jobs.len(), Ordering::Relaxed))?;
             }
             Ok(())
         };
         let lock = evorover_lab::Folder::lock(path)?;
+        // Every run learns of an extension before any goes on, so that an interruption cannot leave some out.
+        if more != Extension::default() {
+            let has_own_fitness = evaluator.is_some_and(|evaluator| evaluator.has_own_fitness());
+            jobs.iter().try_for_each(|job| job.open(more)?.set_aside(has_own_fitness, self.observer))?;
+        }
         std::thread::scope(|scope| {
             let handles: Vec<_> = (0..workers).map(|worker| scope.spawn(move || work(worker))).collect();
             handles.into_iter().try_for_each(|handle| handle.join().expect("a worker panicked"))

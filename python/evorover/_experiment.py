@@ -50,7 +50,8 @@ class Experiment:
         maps = [map] if isinstance(map, str | os.PathLike) else list(map)
         assignments = [f"{key}={_toml(value)}" for key, value in (set or {}).items()]
         model = None if robot is None else os.fspath(robot)
-        native = _native.Experiment.load(os.fspath(name), assignments, model, maps, resolution, start)
+        point = start if grid is None else None
+        native = _native.Experiment.load(os.fspath(name), assignments, model, maps, resolution, point)
         if grid is not None:
             import numpy as np
 

@@ -4,6 +4,7 @@ use super::Context;
 use evorover_lab::study::{MEASURES, Study, comparison_table, summary_table};
 use evorover_lab::{Error, Result};
 use serde_json::json;
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 /// Test whether studies differ. The run is the unit
@@ -23,7 +24,7 @@ pub struct Compare {
 
 impl Compare {
     pub fn execute(self, context: &Context) -> Result<String> {
-        let studies: Vec<Study> = self
+        let mut studies: Vec<Study> = self
             .dirs
             .iter()
             .map(|dir| Study::read_all(dir))
@@ -31,6 +32,10 @@ impl Compare {
             .into_iter()
             .flatten()
             .collect();
+        // Two folders may vary the same key, and then only their paths tell the studies apart.
+        if studies.iter().map(Study::name).collect::<HashSet<_>>().len() < studies.len() {
+            studies.iter_mut().for_each(|study| study.varied.clear());
+        }
         if studies.len() < 2 {
             return Err(Error::Input("comparing needs two or more studies".into()));
         }

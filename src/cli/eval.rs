@@ -47,8 +47,12 @@ impl Eval {
         self.image.as_deref().map(Format::of).transpose()?;
         let experiment = self.on.load(&self.programs)?;
         let maps = experiment.sources.iter().flat_map(|source| source.files.iter().cloned());
-        let outputs = [&self.trace, &self.image, &self.save_map, &self.report].into_iter().flatten();
-        spare_inputs(outputs, self.programs.iter().map(PathBuf::from).chain(self.on.files()).chain(maps))?;
+        let map_image = self.save_map.as_ref().map(|yaml| yaml.with_extension("pgm"));
+        let outputs = [&self.trace, &self.image, &self.save_map, &map_image, &self.report].into_iter().flatten();
+        spare_inputs(
+            outputs,
+            self.programs.iter().map(PathBuf::from).chain(experiment.files.iter().cloned()).chain(maps),
+        )?;
         let (usual, stressed) = context.workshop().install(|threads| self.assess(&experiment, threads))?;
         let mut table = usual.table();
         if self.stress {

@@ -39,6 +39,11 @@ impl Map {
                 Options { resolution: self.resolution, start: self.start.map(Into::into) },
             )?);
         }
+        if self.resolution.is_some() {
+            return Err(Error::Input(
+                "an experiment file gives its own maps' `resolution`; leave out --resolution".into(),
+            ));
+        }
         let experiment = Experiment::load(&Request { start: self.start, ..Request::new(self.file.to_string_lossy()) })?;
         let maps = experiment.sources.iter().filter_map(|source| match &source.origin {
             evorover_lab::Origin::Map(plan) => Some(evorover_maps::Map {

@@ -9,6 +9,7 @@ mod new;
 mod options;
 mod progress;
 mod report;
+mod reproduce;
 mod run;
 mod show;
 
@@ -50,7 +51,7 @@ enum Command {
     Resume(run::Resume),
     Eval(eval::Eval),
     Compare(compare::Compare),
-    Reproduce(report::Reproduce),
+    Reproduce(reproduce::Reproduce),
     Report(report::Report),
     Show(show::Show),
     Export(export::Export),
@@ -60,9 +61,7 @@ enum Command {
     #[command(after_help = "Example:\n  evorover list")]
     List,
     /// Print a shell's completion script
-    #[command(
-        after_help = "Example:\n  evorover completions bash > ~/.local/share/bash-completion/completions/evorover"
-    )]
+    #[command(after_help = "Example:\n  echo 'source <(evorover completions bash)' >> ~/.bashrc")]
     Completions {
         shell: clap_complete::Shell,
     },

@@ -1,7 +1,7 @@
 //! Options that several commands share.
 
 use evorover_lab::study::study_folders;
-use evorover_lab::{Error, Experiment, Folder, Request, Result};
+use evorover_lab::{EXPERIMENT_FILE, Error, Experiment, Folder, Request, Result};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args, Clone, Default)]
@@ -54,29 +54,28 @@ pub struct On {
 }
 
 impl On {
-    /// The files that it names.
-    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        self.on.iter().chain(&self.changes.robot).map(PathBuf::from)
-    }
-
     pub fn load(&self, programs: &[String]) -> Result<Experiment> {
         if let Some(study) =
             programs.iter().find(|program| study_folders(Path::new(program)).is_ok_and(|found| !found.is_empty()))
         {
             return Err(Error::Input(format!("{study} is a study; name one of the seed-N folders in it")));
         }
-        let run = programs.iter().find(|program| Folder::is_run(Path::new(program)));
+        // By its file, since the folder may be named like a preset.
+        let run = programs.iter().map(Path::new).find(|program| Folder::is_run(program));
+        let run = run.map(|folder| folder.join(EXPERIMENT_FILE).to_string_lossy().into_owned());
         let missing = || Error::Input("say which experiment the program is for, such as --on koza or --on ito".into());
-        self.changes.load(self.on.as_ref().or(run).ok_or_else(missing)?)
+        self.changes.load(self.on.as_ref().or(run.as_ref()).ok_or_else(missing)?)
     }
 }
 
-/// An output may replace an earlier one, but never a file that the same command read.
+/// An output may replace an earlier one, but never a file that the same command read, or a run that it named.
 pub fn spare_inputs<'a>(
     outputs: impl IntoIterator<Item = &'a PathBuf>,
     inputs: impl IntoIterator<Item = PathBuf>,
 ) -> Result<()> {
-    let inputs: Vec<PathBuf> = inputs.into_iter().filter_map(|input| input.canonicalize().ok()).collect();
+    let whole = |input: PathBuf| if input.is_dir() { Folder::records(&input).to_vec() } else { vec![input] };
+    let inputs: Vec<PathBuf> =
+        inputs.into_iter().flat_map(whole).filter_map(|input| input.canonicalize().ok()).collect();
     let clash = outputs.into_iter().find(|output| output.canonicalize().is_ok_and(|output| inputs.contains(&output)));
     clash.map_or(Ok(()), |path| {
         Err(Error::Input(format!("{} is one of this command's inputs; write to another name", path.display())))

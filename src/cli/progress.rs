@@ -19,6 +19,7 @@ struct State {
     /// How far each run has come, leaving out those that had finished before.
     shares: HashMap<PathBuf, f64>,
     skipped: usize,
+    shown: Option<Instant>,
     /// When a line was last printed in place of the bar.
     printed: Instant,
 }
@@ -27,6 +28,11 @@ impl Progress {
     fn show(&self, status: &Status, progress: f64) {
         let mut state = self.state.lock().expect("no thread panics with the lock");
         state.shares.insert(status.path.unwrap_or(Path::new("")).into(), progress);
+        // What follows takes longer as runs and generations add up.
+        if state.shown.is_some_and(|shown| shown.elapsed() < Duration::from_millis(50)) {
+            return;
+        }
+        state.shown = Some(Instant::now());
         let gained = state.shares.values().sum::<f64>();
         let done = (gained + state.skipped as f64) / self.runs as f64;
         let spent = if self.runs == 1 { status.seconds } else { self.bar.elapsed().as_secs_f64() };
@@ -78,7 +84,7 @@ pub fn watched<T>(
     let progress = Progress {
         bar: ProgressBar::new(1000).with_style(style),
         runs,
-        state: Mutex::new(State { shares: HashMap::new(), skipped: 0, printed: Instant::now() }),
+        state: Mutex::new(State { shares: HashMap::new(), skipped: 0, shown: None, printed: Instant::now() }),
     };
     let result = work(&Workshop { observer: &progress, stop: context.stop_on_signal(), ..context.workshop() });
     progress.bar.finish_and_clear();

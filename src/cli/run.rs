@@ -7,7 +7,7 @@ use evorover_gp::print_indented;
 use evorover_lab::study::{
     Job, MAX_RUNS, Study, plan_studies, results_table, studies_json, study_folders, summary_table,
 };
-use evorover_lab::{self as lab, Error, Extension, Result, Stored, Table};
+use evorover_lab::{self as lab, Error, Experiment, Extension, Result, Stored, Table};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -127,15 +127,25 @@ fn finish_studies(context: &Context, path: &Path, more: Extension) -> Result<Str
     context.answer(|| studies_json(&studies), || describe_studies(&studies, path))
 }
 
+/// In metres and seconds, so that a slip in a robot file's units shows.
+fn describe_setup(experiment: &Experiment) -> String {
+    let (settings, model) = (&experiment.settings, &experiment.robot.model);
+    let worlds: Vec<&str> = experiment.sources.iter().map(|source| source.name.as_str()).collect();
+    let (radius, speed) = (model.radius * model.unit, f64::from(experiment.robot.pace()) * model.unit / model.period);
+    format!(
+        "Robots: {} × {}, of radius {radius:.3} m and top speed {speed:.3} m/s, on {}.",
+        settings.team.size,
+        model.model,
+        worlds.join(", ")
+    )
+}
+
 fn describe_run(stored: &Stored) -> Result<String> {
     let (status, experiment) = (stored.status(), &stored.experiment);
     let champion = status.champion.ok_or_else(|| Error::Failure("the run has no champion".into()))?;
     let (best, generations) = (&champion.best, status.findings.history.len());
     let mut lines = vec![print_indented(&best.team(experiment)?, &experiment.vocabulary), String::new()];
-    let (on, solved) = (
-        if champion.tested.is_empty() { "in training" } else { "on unseen test worlds" },
-        status.findings.solved_at.is_some(),
-    );
+    let (on, solved) = (status.measured_on(), status.findings.solved_at.is_some());
     lines.push(format!(
         "Champion: {} nodes, from generation {}. Score {:.3} {on}{}.",
         best.size,
@@ -143,6 +153,12 @@ fn describe_run(stored: &Stored) -> Result<String> {
         best.score,
         if solved { ", which solves the task" } else { "" }
     ));
+    lines.push(describe_setup(experiment));
+    if best.score < 0.02 {
+        lines.push(
+            "A score this low often comes of a length or time in the wrong unit; check the figures above.".into(),
+        );
+    }
     let seeds = experiment.seed_programs()?.len();
     let origin = if seeds > 0 { format!("seeded with {seeds} programs") } else { "from nothing".into() };
     let (seconds, steps) = (status.seconds, champion.work.robot_steps as f64 / 1e6);

@@ -135,3 +135,45 @@ fn a_file_that_names_no_task_is_refused() {
     desk.fails("run e.toml", 2, "e.toml: the experiment names no task");
     desk.fails("run koza --seeds 1..2 --vary seed=5,6", 2, "use --seeds");
 }
+
+#[test]
+fn no_output_replaces_a_part_of_a_run_or_an_extended_file() {
+    let desk = Desk::new();
+    desk.ok("run koza --out run");
+    desk.write("base.toml", "extends = 'koza'");
+    desk.write("e.toml", "extends = 'base.toml'");
+    for line in ["run --trace run/best.lisp", "run --report run/experiment.toml", "MF --on e.toml --trace base.toml"] {
+        desk.fails(&format!("eval {line}"), 2, "inputs");
+    }
+}
+
+#[test]
+fn a_run_named_like_a_preset_keeps_its_own_experiment() {
+    let desk = Desk::new();
+    desk.ok("run koza --set robot.contact=halt --set search.generations=2 --out koza");
+    let mean = |line: &str| desk.means(&format!("eval koza-best {line}"))[0];
+    assert!(mean("koza") == mean("./koza") && mean("koza") < mean("--on koza"));
+}
+
+#[test]
+fn common_slips_are_named() {
+    let desk = Desk::new();
+    desk.write("windows.toml", "extends = 'sweep'\n[world]\nmaps = [\"C:\\Users\\plan.png\"]");
+    desk.write("escape.toml", "extends = 'sweep'\n[world]\nmaps = [\"maps\\floor.png\"]");
+    desk.write("robot.toml", "[robot]\nradius = 1");
+    desk.write("m.yaml", "image: m.pgm");
+    desk.write("mine.layers.txt", "layer a when always do MF");
+    for (line, expected) in [
+        ("run windows.toml", "single quotes"),
+        ("run escape.toml", "single quotes"),
+        ("run sweep --robot robot.toml", "no [robot]"),
+        ("run m.yaml", "--map m.yaml"),
+        ("run koza --set generations=3", "search.generations"),
+        ("eval mine.layers.txt --on koza", "end in .layers"),
+        ("eval '(IFLTE S2 1 MF TL)' --on koza", "did you mean `S02`"),
+    ] {
+        desk.fails(line, 2, expected);
+    }
+    desk.write("margin.map", "height 5\nwidth 6\nmap\n......\n.@@@@.\n.@..@.\n.@@@@.\n......");
+    assert!(desk.ok("map margin.map").contains("OUTSIDE"));
+}

@@ -113,3 +113,28 @@ fn the_ros_package_drives_the_simulated_robot_along_the_programs_own_path() {
     assert_eq!((outcome.last_poses, outcome.gains), (expected.last_poses, expected.gains));
     assert!(bridge.python.wait().unwrap().success(), "the checks at the end of the script");
 }
+
+#[test]
+fn a_scan_from_the_centre_gives_what_sensors_on_the_rim_would_read() {
+    if !available("python3 -c ''", "the ROS 2 offsets") {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write(
+        "e.toml",
+        "extends = 'sweep'\n[world]\noutline = [[0, 0], [1, 0], [1, 1], [0, 1]]\n[team]\nstarts = [[0.85, 0.5, 0]]\n\
+         [robot]\nmodel = 'thymio'\nrange_noise = 0\ndropout = 0",
+    );
+    desk.ok("export bounce --on e.toml --to ros2 --out package");
+    desk.ok("eval bounce --on e.toml --set task.steps=1 --trace t.json");
+    let script = "
+import json, math, types
+from evorover_controller.driver import readings_from_scan
+ranges = [0.15 / math.cos(math.radians(i - 180)) if abs(i - 180) < 80 else math.inf for i in range(360)]
+scan = types.SimpleNamespace(angle_min=-math.pi, angle_increment=math.pi / 180, ranges=ranges, range_max=9)
+simulated = json.load(open('../t.json'))['robots'][0]['inputs'][0][:7]
+assert min(simulated) < 100 and all(abs(a - b) <= 3 for a, b in zip(readings_from_scan(scan), simulated)), simulated
+";
+    desk.write("package/check.py", script);
+    shell(&desk.path("package"), "python3 check.py");
+}

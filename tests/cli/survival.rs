@@ -167,3 +167,24 @@ fn a_sound_checkpoint_with_another_population_is_refused() {
     desk.write("a/checkpoint", checkpoint.encode());
     desk.fails("resume a --set search.generations=2", 2, "population does not match");
 }
+
+#[test]
+fn an_interrupted_extension_of_a_study_reaches_every_seed() {
+    let desk = Desk::new();
+    desk.ok(&format!("run explore {SMALL} --set search.generations=2 --seeds 1..3 --out study"));
+    let mut child = start(&desk, "resume study --set search.generations=30 --threads 1");
+    wait_until(|| generations_done(&desk, "study/seed-1") > 2);
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(list(&desk.json("resume study")["runs"]).iter().all(|run| run["generations"] == 30));
+}
+
+#[test]
+fn a_seed_program_that_changes_during_a_run_is_recorded_as_it_was() {
+    let desk = Desk::new();
+    desk.write("seed.lisp", "(PROGN2 TL MF)");
+    let child = start(&desk, &format!("run explore {SMALL} --set search.seed_programs=seed.lisp --time 1s --out run"));
+    wait_until(|| desk.path("run/experiment.toml").exists());
+    desk.write("seed.lisp", "(");
+    assert!(child.wait_with_output().unwrap().status.success());
+    assert!(desk.read("run/experiment.toml").contains("(PROGN2 TL MF)"));
+}

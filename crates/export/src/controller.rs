@@ -2,7 +2,7 @@
 
 use crate::lower::{Statement, blocks};
 use crate::text::{comment, identifiers, python_string};
-use evorover_gp::{Code, Op, Place, Program, Slot, compile, simplify};
+use evorover_gp::{Code, Op, Place, Program, Slot, compile, simplify, thousandths};
 use evorover_lab::{Experiment, Trace};
 use evorover_sim::InputKind;
 
@@ -55,6 +55,8 @@ pub struct Controller {
     pub metres: f64,
     pub period: f64,
     pub sensors: Vec<Sensor>,
+    /// Where a scan is taken from, as a sensor's offset.
+    pub scanner: [i32; 2],
     pub actions: Vec<Action>,
     pub ranges: Vec<Range>,
     /// What the caller writes before a step, and what the controller keeps for itself.
@@ -81,7 +83,6 @@ impl Controller {
         let (model, vocabulary) = (&experiment.robot.model, &experiment.vocabulary);
         let code = compile(&simplify(program, vocabulary), vocabulary);
         let ids = identifiers(vocabulary.inputs().iter().map(|input| input.name.as_str()));
-        let thousandths = |length: f64| (1000.0 * length).round() as i32;
         let sensors = model.sensors.iter().enumerate().map(|(i, sensor)| {
             let input = &vocabulary.inputs()[i];
             Sensor {
@@ -95,6 +96,8 @@ impl Controller {
                 offset: sensor.offset.map(thousandths),
             }
         });
+        let all_together = model.sensors.iter().all(|sensor| sensor.offset == model.sensors[0].offset);
+        let scanner = model.sensors.iter().find(|sensor| sensor.lidar || all_together);
         let names = &vocabulary.actions()[..model.actions.len()];
         let actions = identifiers(names.iter().map(|action| action.name.as_str()))
             .into_iter()
@@ -121,6 +124,7 @@ impl Controller {
             metres: model.unit,
             period: model.period,
             sensors: sensors.collect(),
+            scanner: scanner.map_or([0; 2], |sensor| sensor.offset.map(thousandths)),
             actions: actions.collect(),
             ranges: Vec::new(),
             given: Vec::new(),

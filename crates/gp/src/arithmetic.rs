@@ -1,5 +1,6 @@
 //! The functions of two values with no side effect. Each is one entry here, which the notation, the interpreter, the
-//! views and every export work from.
+//! views and every export work from. Each must be monotonic in each argument, since the simplifier bounds a value by
+//! its corners; a test holds them to that.
 
 use crate::op::{ONE, Value};
 

@@ -71,14 +71,9 @@ impl<'a> Machine<'a> {
         self.hold > 0
     }
 
-    #[inline(always)]
-    pub fn step(&mut self) -> Step {
-        self.step_watched(|_| {})
-    }
-
     /// A step that shows `watch` each instruction that it runs.
     #[inline(always)]
-    pub fn step_watched(&mut self, mut watch: impl FnMut(Label)) -> Step {
+    pub fn step(&mut self, mut watch: impl FnMut(Label)) -> Step {
         let (instructions, values) = (self.instructions, self.values.as_mut_slice());
         if self.ticks {
             for &timer in &self.timers {

@@ -55,6 +55,11 @@ impl Op {
     }
 }
 
+/// The nearest value to a number.
+pub fn thousandths(number: f64) -> Value {
+    (number * f64::from(ONE)).round() as Value
+}
+
 /// Rounds a number to thousandths, or gives `None` if it does not fit.
 pub fn to_value(number: f64) -> Option<Value> {
     let scaled = (number * f64::from(ONE)).round();

@@ -151,14 +151,19 @@ impl Vocabulary {
         }
         let word: String = word.chars().take(40).collect();
         let upper = word.to_uppercase();
-        let nearest = self.by_name.keys().map(|name| (strsim::damerau_levenshtein(name, &upper), name)).min();
+        // Of names as near, one with the same ends is likelier: `S02` and not `M2`, for `S2`.
+        let ends = |name: &str| (name.chars().next(), name.chars().last());
+        let nearness = |name: &String| (strsim::damerau_levenshtein(name, &upper), ends(name) != ends(&upper));
+        let nearest = self.by_name.keys().map(|name| (nearness(name), name)).min();
+        let functions: Vec<&str> = Arithmetic::ALL.iter().map(|op| op.spelling().name).collect();
         let inputs: Vec<&str> = self.inputs.iter().map(|input| input.name.as_str()).collect();
         let actions: Vec<&str> = self.actions.iter().map(|action| action.name.as_str()).collect();
-        let hint = nearest.filter(|n| n.0 == 1).map_or(String::new(), |n| format!(" (did you mean `{}`?)", n.1));
+        let hint = nearest.filter(|n| n.0.0 == 1).map_or(String::new(), |n| format!(" (did you mean `{}`?)", n.1));
         Err(format!(
-            "this robot has no `{word}`{hint}; its inputs are {} and its actions are {}",
+            "this robot has no `{word}`{hint}; its inputs are {}, its actions are {}, and the functions are IFLTE PROGN2 {}",
             inputs.join(" "),
-            actions.join(" ")
+            actions.join(" "),
+            functions.join(" ")
         ))
     }
 }

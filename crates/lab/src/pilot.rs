@@ -99,7 +99,7 @@ impl<T: FnMut(usize, Label)> Controller for Pilot<'_, T> {
 
     #[inline(always)]
     fn decide(&mut self, robot: usize) -> Decision {
-        let step = self.machines[robot].step_watched(|label| (self.trail)(robot, label));
+        let step = self.machines[robot].step(|label| (self.trail)(robot, label));
         Decision { motion: step.motion, new_pass: step.new_pass }
     }
 

@@ -2,10 +2,24 @@
 
 use crate::builtin::{Builtin, ROBOTS};
 use crate::error::{Error, Result};
-use crate::experiment::{CUSTOM_ROBOT, Experiment, MapEntry, Origin, PLAN_EXTENSION, Settings};
-use evorover_gp::print;
+use crate::experiment::{CUSTOM_ROBOT, Experiment, MapEntry, Origin, PLAN_EXTENSION, Settings, Source};
 
 impl Experiment {
+    /// The release on one line, then the experiment with its maps, as text that needs no file.
+    pub fn pack(&self) -> Result<String> {
+        let sources: Vec<_> = self.sources.iter().map(|source| (&source.name, &source.origin)).collect();
+        let body = serde_json::to_string(&(self.self_contained()?.0.to_toml(), sources)).expect("plans are plain data");
+        Ok(format!("{}\n{body}", crate::RELEASE))
+    }
+
+    pub fn unpack(text: &str) -> Result<Self> {
+        let (settings, sources): (String, Vec<(String, Origin)>) =
+            serde_json::from_str(text.split_once('\n').unwrap_or_default().1)
+                .map_err(|error| Error::Failure(format!("a packed experiment is damaged: {error}")))?;
+        let sources = sources.into_iter().map(|(name, origin)| Source::new(name, origin, Vec::new()));
+        Self::from_parts(&settings, sources.collect())
+    }
+
     /// Settings that need no other file but the maps, which become `maps/N.plan`, and those maps' contents.
     pub(crate) fn self_contained(&self) -> Result<(Settings, Vec<(String, String)>)> {
         if self.task != self.named_task {
@@ -13,8 +27,7 @@ impl Experiment {
         }
         let (mut settings, mut files) = (self.settings.clone(), Vec::new());
         settings.version = Some(crate::RELEASE.into());
-        settings.search.seed_programs =
-            self.seed_programs()?.iter().map(|team| print(team, &self.vocabulary)).collect();
+        settings.search.seed_programs = self.seed_texts()?;
         if Builtin::find(ROBOTS, &settings.robot.model).is_none() {
             settings.robot.model = CUSTOM_ROBOT.into();
         }

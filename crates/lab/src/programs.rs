@@ -5,7 +5,7 @@ use crate::builtin::{Builtin, PROGRAMS};
 use crate::driver::{Driver, NamedProgram};
 use crate::error::{Error, Result, suggest};
 use crate::experiment::Experiment;
-use evorover_gp::{Layers, SyntaxError, Team, parse, parse_layers, parse_many};
+use evorover_gp::{Layers, SyntaxError, Team, parse, parse_layers, parse_many, print};
 use evorover_maps::read_text;
 use std::path::Path;
 
@@ -33,7 +33,10 @@ pub fn load_programs(name: &str, experiment: &Experiment) -> Result<Vec<NamedPro
             "txt" => parse_many(&text, vocabulary),
             _ => parse(&text, vocabulary).map(|team| vec![team]),
         };
-        teams.map_err(|error| located(&path.to_string_lossy(), error))?
+        teams.map_err(|error| match parse_layers(&text, vocabulary) {
+            Ok(_) => Error::Input(format!("{} holds layers, so its name must end in .layers", path.display())),
+            Err(_) => located(&path.to_string_lossy(), error),
+        })?
     } else if name.contains('(') || vocabulary.lookup(name.trim()).is_ok() {
         vec![parse(name, vocabulary).map_err(|error| located("the program", error))?]
     } else {
@@ -73,7 +76,10 @@ impl Experiment {
     pub fn seed_programs(&self) -> Result<Vec<Team>> {
         let mut teams = Vec::new();
         for name in &self.settings.search.seed_programs {
-            for program in load_programs(name, self)? {
+            let fix = "`--set search.seed_programs=baselines` suits any robot";
+            let programs = load_programs(name, self)
+                .map_err(|error| Error::Input(format!("`search.seed_programs`: {error} ({fix})")));
+            for program in programs? {
                 match program.driver {
                     Driver::Trees(team) if team.iter().all(|tree| self.limits().allow(tree)) => teams.push(team),
                     Driver::Trees(_) if name == baselines::ALL => {}
@@ -92,6 +98,11 @@ impl Experiment {
             }
         }
         Ok(teams)
+    }
+
+    /// Those programs as text, which no later change to a file can alter.
+    pub(crate) fn seed_texts(&self) -> Result<Vec<String>> {
+        Ok(self.seed_programs()?.iter().map(|team| print(team, &self.vocabulary)).collect())
     }
 
     /// Programs that we printed ourselves.

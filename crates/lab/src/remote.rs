@@ -2,7 +2,7 @@
 
 use crate::RELEASE;
 use crate::error::{Error, Result};
-use crate::experiment::{CaseId, Experiment, Origin, Source};
+use crate::experiment::{CaseId, Experiment};
 use crate::search::{Evaluator, Evolution, Findings, Measures};
 use crate::threads::Threads;
 use evorover_gp::{Team, print};
@@ -18,22 +18,6 @@ fn encode(value: &impl Serialize) -> String {
 fn decode<T: DeserializeOwned>(text: &str) -> Result<T> {
     serde_json::from_str(text)
         .map_err(|error| Error::Failure(format!("a message between evorover processes is damaged: {error}")))
-}
-
-impl Experiment {
-    /// The experiment with its maps, as text that needs no file.
-    pub fn pack(&self) -> Result<String> {
-        let sources: Vec<_> = self.sources.iter().map(|source| (&source.name, &source.origin)).collect();
-        Ok(format!("{RELEASE}\n{}", encode(&(self.self_contained()?.0.to_toml(), sources))))
-    }
-
-    /// Gives the release that packed it as well.
-    pub fn unpack(text: &str) -> Result<(Self, &str)> {
-        let (release, body) = text.split_once('\n').unwrap_or_default();
-        let (settings, sources): (String, Vec<(String, Origin)>) = decode(body)?;
-        let sources = sources.into_iter().map(|(name, origin)| Source::new(name, origin, Vec::new()));
-        Ok((Self::from_parts(&settings, sources.collect())?, release))
-    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -62,7 +46,7 @@ pub struct Worker {
 impl Worker {
     pub fn new(packed: &str) -> Result<Self> {
         match packed.lines().next().unwrap_or("") {
-            RELEASE => Ok(Self { experiment: Experiment::unpack(packed)?.0, threads: Threads::default() }),
+            RELEASE => Ok(Self { experiment: Experiment::unpack(packed)?, threads: Threads::default() }),
             other => Err(Error::Failure(format!(
                 "a worker has evorover {RELEASE}, but the run has {other}; install the same version on both"
             ))),

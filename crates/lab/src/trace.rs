@@ -5,6 +5,7 @@ use crate::experiment::{Case, Experiment};
 use crate::pilot::Compiled;
 use evorover_gp::Value;
 use evorover_sim::{Decision, Outcome, Pose, Sensed, Vec2};
+use serde::{Serialize, Serializer};
 use serde_json::json;
 use std::cell::RefCell;
 
@@ -82,27 +83,16 @@ impl Trace {
     }
 
     /// The `--trace` file: the user's frame, the robot's unit, and degrees.
-    pub fn write_json(&self, out: &mut impl std::io::Write) -> std::io::Result<()> {
+    pub fn write_json<'a>(&'a self, out: &mut impl std::io::Write) -> std::io::Result<()> {
         let (world, model) = (&self.case.stage.world, &self.case.stage.world.robot.model);
         let tidy = |value: f64| (value * 1e6).round() / 1e6;
         let point = |p: Vec2| world.to_user(p).to_array().map(tidy);
         let walls: Vec<Vec<f64>> = world.walls.iter().map(|wall| [point(wall.a), point(wall.b)].concat()).collect();
-        let head = json!({"unit": model.unit, "unit_name": model.unit_name, "period": model.period, "radius": model.radius, "walls": walls, "score": self.outcome.score()});
-        write!(out, "{},\"robots\":[", head.to_string().trim_end_matches('}'))?;
-        for (robot, (poses, moments)) in self.poses.iter().zip(&self.moments).enumerate() {
-            #[derive(serde::Serialize)]
-            struct Robot<'a> {
-                seed: u32,
-                poses: Vec<[f64; 3]>,
-                ranges: Vec<Vec<f64>>,
-                inputs: Vec<&'a [Value]>,
-                actions: Vec<Option<String>>,
-                points: Vec<Vec<[f64; 2]>>,
-            }
+        let robot = |(robot, (poses, moments)): (usize, (&Vec<Pose>, &'a Vec<Moment>))| {
             let recorded = |sensed: &Sensed| {
                 sensed.points.iter().zip(&sensed.valid).filter(|p| *p.1).map(|p| point(*p.0)).collect()
             };
-            let entry = Robot {
+            Robot {
                 seed: self.case.random_seed(robot),
                 poses: poses.iter().map(|&pose| world.pose_to_user(pose).map(tidy)).collect(),
                 ranges: moments
@@ -115,10 +105,36 @@ impl Trace {
                     .map(|m| m.motion.map(|motion| model.actions[usize::from(motion)].name.to_uppercase()))
                     .collect(),
                 points: moments.iter().map(|moment| recorded(&moment.sensed)).collect(),
-            };
-            out.write_all(if robot > 0 { b"," } else { b"" })?;
-            serde_json::to_writer(&mut *out, &entry)?;
-        }
-        writeln!(out, "]}}")
+            }
+        };
+        let file = File {
+            head: json!({"unit": model.unit, "unit_name": model.unit_name, "period": model.period, "radius": model.radius, "walls": walls, "score": self.outcome.score()}),
+            robots: self.poses.iter().zip(&self.moments).enumerate().map(robot),
+        };
+        serde_json::to_writer(&mut *out, &file)?;
+        writeln!(out)
     }
+}
+
+#[derive(Serialize)]
+#[serde(bound = "")]
+struct File<'a, I: Iterator<Item = Robot<'a>> + Clone> {
+    #[serde(flatten)]
+    head: serde_json::Value,
+    #[serde(serialize_with = "one_at_a_time")]
+    robots: I,
+}
+
+fn one_at_a_time<S: Serializer>(items: &(impl Iterator<Item: Serialize> + Clone), to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(items.clone())
+}
+
+#[derive(Serialize)]
+struct Robot<'a> {
+    seed: u32,
+    poses: Vec<[f64; 3]>,
+    ranges: Vec<Vec<f64>>,
+    inputs: Vec<&'a [Value]>,
+    actions: Vec<Option<String>>,
+    points: Vec<Vec<[f64; 2]>>,
 }

@@ -70,8 +70,17 @@ impl Grid {
         let (arena, others): (Vec<_>, Vec<_>) =
             regions.into_iter().partition(|region| free.in_arena(region.member.0, region.member.1));
         let large = others.iter().filter(|region| region.cells as f64 > NOTABLE * arena[0].cells as f64).take(10);
-        let notes =
-            large.map(|region| other_region_note(region.cells as f64 * resolution * resolution, centre(region.member)));
-        Ok(Map { plan, notes: notes.collect(), grid: Some(self), files: Vec::new() })
+        let mut notes: Vec<String> = large
+            .map(|region| other_region_note(region.cells as f64 * resolution * resolution, centre(region.member)))
+            .collect();
+        let (right, top) = (self.cols - 1, self.cells.len() / self.cols - 1);
+        let surrounds = [(0, 0), (right, 0), (0, top), (right, top)].iter().all(|&(col, row)| free.in_arena(col, row));
+        if surrounds && start.is_none() && !notes.is_empty() {
+            notes.insert(
+                0,
+                "the largest region, which is used, looks like the OUTSIDE: it holds all four corners".into(),
+            );
+        }
+        Ok(Map { plan, notes, grid: Some(self), files: Vec::new() })
     }
 }

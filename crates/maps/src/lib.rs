@@ -46,10 +46,19 @@ const READERS: &[(&[&str], Reader)] = &[
     (&["json"], houseexpo::read),
 ];
 
+fn reader(path: &Path) -> Option<Reader> {
+    let extension = path.extension()?.to_string_lossy().to_lowercase();
+    READERS.iter().find(|reader| reader.0.contains(&extension.as_str())).map(|reader| reader.1)
+}
+
+/// Whether its extension is a map's.
+pub fn is_map(path: &Path) -> bool {
+    reader(path).is_some()
+}
+
 /// Reads a map in the format that its extension names.
 pub fn read(path: &Path, options: Options) -> Result<Map, MapError> {
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let Some((_, reader)) = READERS.iter().find(|reader| reader.0.contains(&extension.as_str())) else {
+    let Some(reader) = reader(path) else {
         let known = READERS.iter().flat_map(|reader| reader.0).copied().collect::<Vec<_>>().join(", .");
         return Err(fault(path, format!("this is not a map format that evorover reads; use one of .{known}")));
     };

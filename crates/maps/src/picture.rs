@@ -64,8 +64,12 @@ fn ends_its_last_scan(jpeg: &[u8]) -> bool {
 
 /// A scan or a drawing, laid over white.
 pub fn read(path: &Path, options: Options) -> Result<Map, MapError> {
-    let no_scale =
-        || fault(path, "an image has no scale; give its metres per pixel with --resolution, such as --resolution 0.05");
+    let no_scale = || {
+        fault(
+            path,
+            "an image has no scale; give its metres per pixel, as in --resolution 0.05, or in an experiment file { file = \"...\", resolution = 0.05 }",
+        )
+    };
     let resolution = options.resolution.ok_or_else(no_scale)?;
     let grid = decode(path, |luma, alpha| {
         by_thresholds((1.0 - f64::from(luma) / 255.0) * f64::from(alpha) / 255.0, 0.196, 0.65)

@@ -51,7 +51,7 @@ impl Experiment {
 
     #[staticmethod]
     fn unpack(text: &str) -> PyResult<Self> {
-        lab::Experiment::unpack(text).map(|unpacked| Self(unpacked.0)).map_err(raise)
+        lab::Experiment::unpack(text).map(Self).map_err(raise)
     }
 
     fn pack(&self) -> PyResult<String> {
@@ -99,7 +99,7 @@ impl Experiment {
         let cases = experiment.evaluation_cases(episodes).map_err(raise)?;
         let is_brief = programs.len() == 1
             && cases.len() == 1
-            && experiment.settings.task.steps.unwrap_or(0) * experiment.settings.team.size as u64 <= 100_000;
+            && experiment.settings.usual_steps() * experiment.settings.team.size as u64 <= 100_000;
         let assess = |threads: &Threads| {
             let programs = programs.iter().map(|text| load_program(text, experiment)).collect::<lab::Result<_>>()?;
             Assessment::new(experiment, programs, cases, threads)

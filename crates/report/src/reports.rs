@@ -52,7 +52,8 @@ impl Contest {
         let figures = experiment.sources.iter().enumerate().map(|(i, source)| {
             let own = |scores: &[f64]| Estimate::of(&scores[i..].iter().step_by(sources).copied().collect::<Vec<_>>());
             let rows: Vec<_> = self.scores.iter().map(|(name, scores)| (name.clone(), own(scores))).collect();
-            intervals(&format!("Mean score on {}, with 95% intervals.", source.name), &rows)
+            let with = if self.cases.len() > sources { ", with 95% intervals" } else { "" };
+            intervals(&format!("Mean score on {}{with}.", source.name), &rows)
         });
         let intro = match self.cases.len() {
             1 => "Each program ran the same one episode, so there are no intervals.".into(),
@@ -76,11 +77,7 @@ pub fn run_report(status: &Status) -> Result<Option<Page>> {
         .path
         .and_then(|path| path.canonicalize().ok()?.file_name().map(|name| name.to_string_lossy().into_owned()));
     let verdict = status.champion.and_then(|champion| champion.verdict(status.experiment));
-    let measured = match (&verdict, experiment.settings.search.validation) {
-        (Some(_), _) => "on unseen test worlds",
-        (None, 0) => "in training",
-        (None, _) => "on validation worlds",
-    };
+    let measured = status.measured_on();
     let lede = format!(
         "The {} has {} nodes and scores {:.3} {measured}. {}",
         best.name,

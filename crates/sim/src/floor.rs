@@ -1,6 +1,7 @@
 //! Where a robot's centre can be, as a raster.
 
-use crate::geometry::{Lattice, Segment, WallKind, flood, nearest_to_origin, regions};
+use crate::flood::{flood, regions};
+use crate::geometry::{Lattice, Segment, WallKind, nearest_to_origin};
 use glam::Vec2;
 
 const SOLID: u8 = 0;

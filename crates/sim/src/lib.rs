@@ -2,9 +2,11 @@
 //! files. An episode's outcome depends on its inputs alone, on every processor.
 
 mod body;
+mod buckets;
 mod controller;
 mod episode;
 mod evidence;
+mod flood;
 mod floor;
 mod frontier;
 mod gauge;

@@ -1,6 +1,7 @@
 //! Grids of free and blocked cells, traced into walls.
 
-use crate::geometry::{WallKind, flood, regions};
+use crate::flood::{flood, regions};
+use crate::geometry::WallKind;
 use crate::plan::{MAX_WALLS, Plan, Wall};
 use glam::IVec2;
 

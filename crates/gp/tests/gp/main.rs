@@ -70,7 +70,7 @@ fn motions(program: &Program, readings: &[[Value; INPUTS]]) -> Vec<Option<u16>> 
     let mut machine = Machine::new(&code, 7);
     let step = |inputs: &[Value; INPUTS]| {
         machine.values_mut()[..INPUTS].copy_from_slice(inputs);
-        machine.step().motion
+        machine.step(|_| {}).motion
     };
     readings.iter().map(step).collect()
 }

@@ -6,6 +6,15 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
+    fn every_function_is_monotonic_in_each_argument(mut run: [i32; 3], other: i32, shift in 0..31u32) {
+        run.sort();
+        for (op, flipped) in Arithmetic::ALL.iter().flat_map(|op| [(op, false), (op, true)]) {
+            let values = run.map(|a| if flipped { op.apply(other >> shift, a >> shift) } else { op.apply(a >> shift, other >> shift) });
+            prop_assert!(values.is_sorted() || values.iter().rev().is_sorted(), "{op:?} {values:?}");
+        }
+    }
+
+    #[test]
     fn operators_keep_the_limits_and_make_whole_trees(seed: u64, depth in 2..8usize, size in 5..60usize) {
         let (mut rng, primitives, vocabulary, limits) = (rng(seed), primitives(), vocabulary(), Limits { depth, size });
         let mut pair: [Program; 2] = primitives.ramped(2, depth..=depth, limits, &mut rng).try_into().unwrap();

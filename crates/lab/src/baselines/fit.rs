@@ -39,7 +39,7 @@ impl<'a> Fit<'a> {
             .iter()
             .filter(|action| action.forward > 0.0)
             .min_by(|a, b| a.turn.abs().total_cmp(&b.turn.abs()))?;
-        let reach = model.sensors.iter().map(Sensor::reach).fold(0.0, f64::max);
+        let reach = model.reach();
         let scale =
             model.radius.max(forward.forward).min(reach / 4.0) * if model.contact == Contact::Halt { 2.0 } else { 1.0 };
         model.actions.iter().any(|action| action.turn != 0.0).then(|| Self {

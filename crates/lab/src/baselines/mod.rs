@@ -46,7 +46,7 @@ pub const BASELINES: [Baseline; 6] = [
     },
     Baseline {
         name: "frontier",
-        summary: "The ceiling: native code with a shared map, the true pose and a planner.",
+        summary: "A reference: native code with a shared map, the true pose and a planner.",
         design: None,
     },
 ];

@@ -1,6 +1,6 @@
 //! The limits on settings.
 
-use super::settings::{Settings, StartSetting, StopAt, TeamMode};
+use super::settings::{Settings, StartSetting, StopAt};
 use evorover_gp::{MAX_DEPTH, MAX_SIZE};
 use evorover_sim::{Fault, MAX_ROBOTS, MAX_STEPS, within};
 
@@ -63,8 +63,7 @@ pub fn check(settings: &Settings) -> Result<(), Fault> {
 
 fn check_search(settings: &Settings) -> Result<(), Fault> {
     let search = &settings.search;
-    let pools = if settings.team.mode == TeamMode::Coevolved { settings.team.size } else { 1 };
-    count("search.population", search.population, pools, MAX_POPULATION)?;
+    count("search.population", search.population, settings.pools(), MAX_POPULATION)?;
     count("search.generations", search.generations.unwrap_or(1), 1, 1_000_000_000)?;
     match search.stop_at {
         StopAt::Score(score) => within("search.stop_at", score, 0.0, 1.0)?,

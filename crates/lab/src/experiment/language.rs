@@ -1,11 +1,7 @@
 //! What programs can say about one robot.
 
-use evorover_gp::{self as gp, Value, Vocabulary};
+use evorover_gp::{self as gp, Value, Vocabulary, thousandths};
 use evorover_sim::{Action, Fault, GAUGES, InputKind, Model, Robot};
-
-pub fn thousandths(number: f64) -> Value {
-    (number * 1000.0).round() as Value
-}
 
 fn bearing(degrees: f64) -> String {
     match (degrees + 180.0).rem_euclid(360.0) - 180.0 {

@@ -3,29 +3,41 @@
 use crate::error::{Error, Result, suggest};
 use serde::de::DeserializeOwned;
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
+
+pub const BACKSLASH: &str = "inside double quotes \\ starts an escape, so write a path with / or in 'single quotes'";
 
 #[derive(Clone, Debug, Default)]
 pub struct Layer {
     pub table: Table,
     /// For each dotted key, "file:line" or the option that set it.
     origins: HashMap<String, String>,
+    /// Those that were read for it.
+    pub files: Vec<PathBuf>,
 }
 
 impl Layer {
+    pub fn read(path: &Path) -> Result<Self> {
+        Ok(Self { files: vec![path.into()], ..Self::parse(&path.to_string_lossy(), &evorover_maps::read_text(path)?)? })
+    }
+
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         let breaks: Vec<usize> = text.match_indices('\n').map(|found| found.0).collect();
         let place = |offset: usize| format!("{name}:{}", breaks.partition_point(|&at| at < offset) + 1);
         let bad = |error: toml::de::Error| {
-            Error::Input(format!("{}: {}", place(error.span().map_or(0, |span| span.start)), error.message()))
+            let at = error.span().map_or(0, |span| span.start);
+            let line = text.lines().nth(breaks.partition_point(|&end| end < at)).unwrap_or("");
+            let hint = if line.contains('\\') { format!("; {BACKSLASH}") } else { String::new() };
+            Error::Input(format!("{}: {}{hint}", place(at), error.message()))
         };
         let spanned = DeTable::parse(text).map_err(bad)?;
         let mut origins = HashMap::from([(String::new(), name.to_string())]);
         note_table(spanned.get_ref(), "", &mut |key, offset| drop(origins.insert(key.to_lowercase(), place(offset))));
         let table = serde::Deserialize::deserialize(toml::de::Deserializer::from(spanned)).map_err(bad)?;
         let twice = |key| Error::Input(format!("{name}: `{key}` is given twice, in different letter case"));
-        Ok(Self { table: lower_keys(table).map_err(twice)?, origins })
+        Ok(Self { table: lower_keys(table).map_err(twice)?, origins, files: Vec::new() })
     }
 
     /// One value at a dotted key.
@@ -36,7 +48,11 @@ impl Layer {
             .fold(value, |inner, part| Value::Table(Table::from_iter([(part.trim().to_string(), inner)])));
         let Value::Table(table) = nested else { unreachable!("a key has at least one part") };
         let prefixes = key.match_indices('.').map(|(at, _)| &key[..at]).chain([key.as_str()]);
-        Self { table, origins: prefixes.map(|prefix| (prefix.to_string(), origin.to_string())).collect() }
+        Self {
+            table,
+            origins: prefixes.map(|prefix| (prefix.to_string(), origin.to_string())).collect(),
+            files: Vec::new(),
+        }
     }
 
     /// `KEY=VALUE`, where the value is TOML, a bare word, or a list of bare words.
@@ -74,7 +90,11 @@ impl Layer {
             Some(top) if keep.contains(&top) => key,
             _ => format!("{section}.{key}").trim_end_matches('.').into(),
         };
-        Self { table, origins: self.origins.into_iter().map(|(key, origin)| (moved(key), origin)).collect() }
+        Self {
+            table,
+            origins: self.origins.into_iter().map(|(key, origin)| (moved(key), origin)).collect(),
+            files: self.files,
+        }
     }
 
     /// Tables merge key by key; any other value replaces what was there.
@@ -89,6 +109,7 @@ impl Layer {
         }
         self.origins.retain(|key, _| key.split_once('[').is_none_or(|(list, _)| !above.origins.contains_key(list)));
         self.origins.extend(above.origins);
+        self.files.extend(above.files);
         merge(&mut self.table, above.table);
     }
 
@@ -110,6 +131,15 @@ impl Layer {
             self.fault(
                 &key,
                 match message.split(" `").next() {
+                    Some("unknown field") if key == "robot.robot" => {
+                        "a robot file's keys go at its top, with no [robot]".into()
+                    }
+                    Some("unknown field") if !key.contains('.') => {
+                        format!(
+                            "unknown key `{key}` (most are in a section, as in `search.generations`){}",
+                            suggest(first, quoted)
+                        )
+                    }
                     Some("unknown field") => format!("unknown key `{key}`{}", suggest(first, quoted)),
                     Some("unknown variant") => format!("`{key}` cannot be `{first}`{}", suggest(first, quoted)),
                     Some("missing field") => format!("`{key}.{first}` is missing"),

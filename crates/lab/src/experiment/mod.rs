@@ -20,6 +20,7 @@ use crate::error::{Error, Result};
 use evorover_gp::{Limits, Primitives, Vocabulary};
 use evorover_sim::{Level, Robot, Task, simd_levels};
 use layers::Layer;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// Checked settings, with the robot, worlds and language that follow from them.
@@ -33,6 +34,8 @@ pub struct Experiment {
     pub sources: Arc<[Source]>,
     pub vocabulary: Arc<Vocabulary>,
     pub primitives: Primitives,
+    /// The experiment and robot files that it was read from.
+    pub files: Vec<PathBuf>,
     /// The instruction set. It changes no result.
     pub level: Level,
 }
@@ -43,7 +46,7 @@ impl Experiment {
         let settings = checked(&layer)?;
         let world = &settings.world;
         if request.start.is_some() && request.maps.is_empty() && world.outline.is_empty() {
-            return Err(Error::Input("--start picks a region of a --map or an outline, and there is neither".into()));
+            return Err(Error::Input("--start picks a region of a --map or an outline; for a map in `world.maps`, write { file = \"...\", start = [X, Y] }".into()));
         }
         let mut sources: Vec<Source> = world.kinds.iter().copied().map(Source::kind).collect();
         for entry in &world.maps {
@@ -77,6 +80,7 @@ impl Experiment {
             primitives: primitives.map_err(|(key, cause)| layer.fault(&key, format!("`{key}` {cause}")))?,
             named_task: task.clone(),
             task,
+            files: layer.files.clone(),
             level: level()?,
             sources: sources.into(),
             vocabulary: Arc::new(vocabulary),

@@ -1,14 +1,13 @@
 //! What a search builds one robot's programs from.
 
-use super::language::thousandths;
 use super::settings::Settings;
-use evorover_gp::{ONE, Op, Primitives, Span, Terminal, Value, Vocabulary};
-use evorover_sim::{Fault, GAUGES, InputGroup, InputKind, Model, Robot, Sensor};
+use evorover_gp::{ONE, Op, Primitives, Span, Terminal, Value, Vocabulary, thousandths};
+use evorover_sim::{Fault, GAUGES, InputGroup, InputKind, Model, Robot};
 
 /// The thresholds that are worth trying on a terminal.
 fn span(op: Op, robot: &Robot, settings: &Settings) -> Option<Span> {
     let model = &robot.model;
-    let (pace, reach) = (f64::from(robot.pace()), model.sensors.iter().map(Sensor::reach).fold(0.0, f64::max));
+    let (pace, reach) = (f64::from(robot.pace()), model.reach());
     let inset = model
         .sensors
         .iter()
@@ -31,7 +30,7 @@ fn span(op: Op, robot: &Robot, settings: &Settings) -> Option<Span> {
         Op::Timer(0) => Span(2 * ONE, 1000 * ONE),
         // No usual program resets the others, so they tell the time.
         Op::Timer(_) => {
-            let steps = settings.task.steps.unwrap_or(1000).clamp(10, 2_000_000) as Value;
+            let steps = settings.usual_steps().clamp(10, 2_000_000) as Value;
             Span(steps / 5 * ONE, steps * ONE)
         }
         Op::Last => Span(ONE, model.actions.len() as Value * ONE),
@@ -81,7 +80,9 @@ pub fn primitives(settings: &Settings, robot: &Robot, vocabulary: &Vocabulary) -
         primitives.functions.push(lookup("functions", &word, true)?);
     }
     for word in listed(&settings.search.terminals, &TERMINALS) {
-        let ops: Vec<Op> = match word.as_str() {
+        // `BUMP` is an input whatever the robot offers, and `bump` a group.
+        let group = if vocabulary.lookup(&word).is_ok() { word.clone() } else { word.to_lowercase() };
+        let ops: Vec<Op> = match group.as_str() {
             "ranges" => inputs(InputGroup::Ranges, |kind| matches!(kind, InputKind::Range { .. })),
             "evidence" => inputs(InputGroup::Evidence, |kind| matches!(kind, InputKind::Evidence { .. })),
             "bump" => inputs(InputGroup::Bump, |kind| matches!(kind, &InputKind::Gauge(i) if GAUGES[i].name == "BUMP")),

@@ -3,7 +3,6 @@
 use super::layers::Layer;
 use crate::builtin::{Builtin, DEFAULTS, PRESETS, ROBOTS};
 use crate::error::{Error, Result, suggest};
-use evorover_maps::read_text;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
 use toml::{Table, Value};
@@ -94,7 +93,7 @@ fn robot_layer(model: &str) -> std::result::Result<Layer, Option<Error>> {
     let layer = match Builtin::find(ROBOTS, model) {
         Some(robot) => Layer::parse(&format!("the robot {model}"), robot.text)?,
         None if model == CUSTOM_ROBOT => Layer::default(),
-        None if Path::new(model).is_file() => Layer::parse(model, &read_text(Path::new(model)).map_err(Error::from)?)?,
+        None if Path::new(model).is_file() => Layer::read(Path::new(model))?,
         None => return Err(None),
     };
     Ok(layer.nest_under("robot", &["task", "world"]))
@@ -120,9 +119,16 @@ fn chain(name: &str, folder: &Path, parent: Option<&Layer>, has_body: bool, dept
             }
             (layer, Path::new(""))
         }
-        None if path.is_file() => {
-            (Layer::parse(&path.to_string_lossy(), &read_text(&path)?)?, path.parent().unwrap_or(folder))
-        }
+        None if path.is_file() => (
+            Layer::read(&path).map_err(|error| {
+                if evorover_maps::is_map(&path) {
+                    fault(format!("{name} is a map, not an experiment; name a preset and add --map {name}"))
+                } else {
+                    error
+                }
+            })?,
+            path.parent().unwrap_or(folder),
+        ),
         None => {
             let hint = suggest(name, PRESETS.iter().map(|preset| preset.name));
             return Err(fault(format!("`{name}` is not a preset, an experiment file or a run folder{hint}")));
@@ -177,6 +183,8 @@ fn normalise(layer: &mut Layer, folder: &Path) {
         ("robot", "inputs"),
         ("search", "seed_programs"),
         ("search", "mutations"),
+        ("search", "functions"),
+        ("search", "terminals"),
     ] {
         if let Some(value) = layer.get_mut(section, key).filter(|value| !value.is_array()) {
             *value = Value::Array(vec![value.clone()]);

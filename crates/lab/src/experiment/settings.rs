@@ -167,6 +167,11 @@ impl Settings {
         if self.team.mode == TeamMode::Shared { 1 } else { self.team.size }
     }
 
+    /// The parts of the population that breed apart.
+    pub fn pools(&self) -> usize {
+        if self.team.mode == TeamMode::Coevolved { self.team.size } else { 1 }
+    }
+
     /// How much smaller or larger generated worlds are made, to suit the robot.
     pub fn world_scale(&self) -> f64 {
         let radius = self.robot.radius * self.robot.unit;

@@ -1,6 +1,7 @@
 //! Where an experiment's episodes take place.
 
 use super::Experiment;
+use super::layers::BACKSLASH;
 use super::settings::{MapEntry, Settings, StartRule, StartSetting, WorldKind, spelling};
 use crate::error::{Error, Result};
 use crate::seeds::{Purpose, derive, stream};
@@ -68,6 +69,9 @@ impl Source {
 
     pub(super) fn map(entry: &MapEntry) -> Result<Self> {
         let (path, name) = (Path::new(&entry.file), entry.name.clone().unwrap_or_else(|| entry.file.clone()));
+        if entry.file.contains(char::is_control) && !path.exists() {
+            return Err(Error::Input(format!("there is no map {:?}; {BACKSLASH}", entry.file)));
+        }
         if path.extension().is_some_and(|extension| extension == PLAN_EXTENSION) {
             let plan = serde_json::from_str(&read_text(path)?);
             let plan =
@@ -86,6 +90,11 @@ impl Settings {
         // A robot sweeps far less than it sees, and in a large building any straight run would do.
         let usual = if matches!(self.sim_task(), Task::Sweep { .. }) { [10.0, 30.0] } else { [15.0, 55.0] };
         self.world.office_size.unwrap_or(usual.map(|metres| metres * self.world_scale()))
+    }
+
+    /// An episode's length. Unset for wall following, it depends on the world, and this is Koza's.
+    pub fn usual_steps(&self) -> u64 {
+        self.task.steps.unwrap_or(if matches!(self.sim_task(), Task::WallFollowing { .. }) { 400 } else { 5000 })
     }
 
     fn starts(&self) -> Starts {
@@ -159,12 +168,11 @@ impl Experiment {
         /// Koza's 400 steps for 56 tiles of 2.3 ft, at his robot's best pace of 1.33 ft.
         const PATH_PER_TILE_WIDTH: f64 = 400.0 / 56.0 * 1.33 / 2.3;
         let steps = match (self.settings.task.steps, &self.task) {
-            (Some(steps), _) => steps as f64,
             (None, Task::WallFollowing { .. }) => {
                 PATH_PER_TILE_WIDTH * stage.course.targets().len() as f64 * self.settings.tile()
                     / f64::from(self.robot.pace())
             }
-            (None, _) => 5000.0,
+            _ => self.settings.usual_steps() as f64,
         };
         (steps.round() as u32).clamp(1, MAX_STEPS)
     }

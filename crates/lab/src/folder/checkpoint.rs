@@ -11,7 +11,7 @@ const MAGIC: &str = "evorover checkpoint";
 pub struct Checkpoint {
     /// The release that wrote it.
     pub release: String,
-    /// Checksums of the experiment files that it belongs with. There are two while that file is being replaced.
+    /// Checksums of the experiment files that it belongs with. They differ only in `search.generations`.
     pub fingerprints: Vec<u32>,
     /// Time spent so far, and the time and the count of generations to stop at.
     pub seconds: f64,

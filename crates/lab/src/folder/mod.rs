@@ -35,8 +35,11 @@ fn replace(path: &Path, bytes: &[u8], durable: bool, before: impl FnOnce() -> st
     })
 }
 
-/// Replaces a file of ours whole.
+/// Replaces a file whole. A link or a device is written through.
 pub fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+        return fs::write(path, bytes).map_err(|error| Error::writing(path, error));
+    }
     replace(path, bytes.as_ref(), false, || Ok(()))
 }
 
@@ -68,8 +71,16 @@ impl Folder {
             && [CHECKPOINT, PREVIOUS, BEST_FILE].iter().any(|name| path.join(name).is_file())
     }
 
+    /// The files that hold a run.
+    pub fn records(path: &Path) -> [PathBuf; 5] {
+        [EXPERIMENT_FILE, CHECKPOINT, PREVIOUS, BEST_FILE, HISTORY_FILE].map(|name| path.join(name))
+    }
+
     /// Locks a folder that must be new or empty. One whose creation was cut short counts as empty.
     pub fn create(path: &Path) -> Result<Self> {
+        if path.to_str().is_none() {
+            return Err(Error::Input(format!("{}: a run's folder must have a name in UTF-8", path.display())));
+        }
         let refuse_if_used = || {
             let ours = |name: &str| {
                 path.join(LOCK).exists() && ([LOCK, CHECKPOINT, "maps"].contains(&name) || name.ends_with(".part"))

@@ -16,7 +16,7 @@ use std::path::Path;
 use std::time::Instant;
 
 /// The generations of a run that is given neither a number of them nor a time.
-pub const USUAL_GENERATIONS: usize = 100;
+const USUAL_GENERATIONS: usize = 100;
 
 /// How much further to take a run.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -41,8 +41,9 @@ impl Experiment {
 }
 
 impl Run {
-    pub fn create(experiment: Experiment, out: Option<&Path>, seconds: Option<f64>) -> Result<Self> {
+    pub fn create(mut experiment: Experiment, out: Option<&Path>, seconds: Option<f64>) -> Result<Self> {
         experiment.rehearse()?;
+        experiment.settings.search.seed_programs = experiment.seed_texts()?;
         let generation_limit =
             experiment.settings.search.generations.or(seconds.is_none().then_some(USUAL_GENERATIONS));
         let mut checkpoint =
@@ -85,8 +86,29 @@ impl Run {
         Ok(Self { stored, folder: Some(folder) })
     }
 
+    fn check_fitness(&self, is_own: bool) -> Result<()> {
+        let checkpoint = &self.stored.checkpoint;
+        if checkpoint.finished || checkpoint.findings.history.is_empty() || checkpoint.own_fitness == is_own {
+            return Ok(());
+        }
+        let began = if is_own {
+            "without a fitness of its own, so it cannot have one now"
+        } else {
+            "with its own fitness, so resume it from Python with that"
+        };
+        Err(Error::Input(format!("this run began {began}")))
+    }
+
+    /// Stores the extension that it was opened with, for whoever completes it later.
+    pub fn set_aside(mut self, has_own_fitness: bool, observer: &dyn Observer) -> Result<()> {
+        self.check_fitness(has_own_fitness)?;
+        self.stored.notes.iter().for_each(|note| observer.note(note));
+        self.folder.as_mut().map_or(Ok(()), |folder| folder.save(&self.stored.checkpoint))
+    }
+
     /// Goes on to the end. The time limit counts from `began`. If this is interrupted, the run can be opened again.
     pub fn complete(mut self, evaluator: &dyn Evaluator, observer: &dyn Observer, began: Instant) -> Result<Stored> {
+        self.check_fitness(evaluator.has_own_fitness())?;
         self.stored.notes.iter().for_each(|note| observer.note(note));
         if self.stored.checkpoint.finished {
             observer.skipped();

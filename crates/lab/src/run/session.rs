@@ -30,14 +30,6 @@ impl Session<'_> {
 
     pub fn drive(&mut self, experiment: &Experiment, evaluator: &dyn Evaluator) -> Result<()> {
         let findings = self.checkpoint.findings.clone();
-        if !findings.history.is_empty() && self.checkpoint.own_fitness != evaluator.has_own_fitness() {
-            let began = if self.checkpoint.own_fitness {
-                "with its own fitness, so resume it from Python with that"
-            } else {
-                "without a fitness of its own, so it cannot have one now"
-            };
-            return Err(Error::Input(format!("this run began {began}")));
-        }
         self.checkpoint.own_fitness = evaluator.has_own_fitness();
         let mut evolution = if findings.history.is_empty() {
             Evolution::start(experiment, evaluator)?

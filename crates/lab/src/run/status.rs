@@ -1,7 +1,7 @@
 //! What a run shows of itself, as it goes and once it is stored.
 
 use crate::error::Result;
-use crate::experiment::Experiment;
+use crate::experiment::{Experiment, Origin};
 use crate::folder::{Checkpoint, Stored};
 use crate::search::{Champion, Findings, Member};
 use serde_json::{Value, json};
@@ -59,6 +59,17 @@ impl Status<'_> {
     /// The champion, or the best so far.
     pub fn best(&self) -> Option<&Member> {
         self.champion.map(|champion| &champion.best).or(self.findings.leader())
+    }
+
+    /// Where the best's score is from, in words.
+    pub fn measured_on(&self) -> &'static str {
+        let are_generated = self.experiment.sources.iter().all(|source| matches!(source.origin, Origin::Kind(_)));
+        match (self.experiment.settings.search.validation, self.champion, are_generated) {
+            (0, ..) => "in training",
+            (_, None, _) => "in validation",
+            (_, Some(_), true) => "on unseen test worlds",
+            (_, Some(_), false) => "in test episodes, with unseen starts and noise",
+        }
     }
 
     pub fn is_seeded(&self) -> bool {

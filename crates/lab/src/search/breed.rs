@@ -5,16 +5,12 @@
 
 use super::race::Standings;
 use crate::error::{Error, Result};
-use crate::experiment::{Experiment, TeamMode};
+use crate::experiment::Experiment;
 use crate::seeds::{Purpose, stream};
 use evorover_gp::{Mutation, Program, Selector, Team, crossover, simplify};
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 use rayon::prelude::*;
-
-fn pools(experiment: &Experiment) -> usize {
-    if experiment.settings.team.mode == TeamMode::Coevolved { experiment.settings.team.size } else { 1 }
-}
 
 pub fn first_generation(experiment: &Experiment, seeds: &[Team]) -> Result<Vec<Team>> {
     const MOST_TREES: usize = 10_000_000;
@@ -30,7 +26,7 @@ pub fn first_generation(experiment: &Experiment, seeds: &[Team]) -> Result<Vec<T
         experiment.primitives.ramped(search.population * trees, depths, experiment.limits(), &mut rng).into_iter();
     let mut population: Vec<Team> = (0..search.population).map(|_| random.by_ref().take(trees).collect()).collect();
 
-    let pools = pools(experiment);
+    let pools = experiment.settings.pools();
     if let Some(team) = seeds.iter().find(|team| team.len() > trees) {
         return Err(Error::Input(format!(
             "a seed program is a TEAM of {}, which needs another `team.mode` than shared",
@@ -90,7 +86,7 @@ pub fn next_generation(
     seeds: &[Team],
     generation: usize,
 ) -> Vec<Team> {
-    let (search, pools) = (&experiment.settings.search, pools(experiment));
+    let (search, pools) = (&experiment.settings.search, experiment.settings.pools());
     let best = standings.first.iter().map(|mark| mark.fitness).fold(1.0, f64::max);
     // Koza's adjusted fitness, on the count of hits missed.
     let adjusted = |i: usize| 1.0 / (1.0 + search.hits as f64 * (best - standings.first[i].fitness));

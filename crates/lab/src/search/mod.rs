@@ -1,14 +1,15 @@
 //! The generation loop.
 
 mod breed;
+mod champion;
 mod evaluator;
 mod finish;
 mod prune;
 mod race;
 mod record;
 
+pub use champion::{Champion, Tested};
 pub use evaluator::{Evaluator, Measures};
-pub use finish::{Champion, Tested};
 pub(crate) use prune::PRUNING_FACTOR;
 pub use record::{Generation, Member};
 

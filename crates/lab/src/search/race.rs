@@ -65,7 +65,7 @@ impl Trial<'_> {
     pub fn measure(&mut self, teams: &[&Team], cases: &[CaseId], length: f64) -> Result<Vec<Measures>> {
         let experiment = self.experiment;
         self.work.episodes += (teams.len() * cases.len()) as u64;
-        if cases.len() == 1 && experiment.settings.task.steps.unwrap_or(0) < 1000 {
+        if cases.len() == 1 && experiment.settings.usual_steps() < 1000 {
             return self.simulate(teams, cases, length);
         }
         let behaviour = |team: &&Team| -> Vec<_> {

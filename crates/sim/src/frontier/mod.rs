@@ -1,4 +1,4 @@
-//! The reference ceiling: frontier exploration, with a shared map from the robots' own rays and their true poses.
+//! The reference planner: frontier exploration, with a shared map from the robots' own rays and their true poses.
 
 mod chart;
 
@@ -45,7 +45,7 @@ pub struct Frontier<'a> {
 impl<'a> Frontier<'a> {
     pub fn new(world: &'a World, task: &Task, robots: usize) -> Self {
         let (robot, radius) = (&*world.robot, world.robot.model.radius as f32);
-        let reach = robot.model.sensors.iter().map(|sensor| sensor.reach() as f32).fold(0.0, f32::max);
+        let reach = robot.model.reach() as f32;
         let (size, tool) = match *task {
             Task::Mapping { spacing, .. } if radius == 0.0 => (spacing, None),
             Task::Sweep { radius: tool } => (radius.max(robot.pace()), Some((tool, false))),

@@ -1,6 +1,7 @@
 //! Where the robots' bodies are.
 
-use crate::geometry::{Buckets, Lattice, nearest_to_origin};
+use crate::buckets::Buckets;
+use crate::geometry::{Lattice, nearest_to_origin};
 use crate::lanes::{LANES, bits, load};
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec2;

@@ -1,6 +1,7 @@
 //! Walls sorted into the cells of a grid, eight to a block.
 
-use crate::geometry::{Buckets, Lattice, Segment, WallKind};
+use crate::buckets::Buckets;
+use crate::geometry::{Lattice, Segment, WallKind};
 use crate::lanes::{LANES, Lanes};
 use glam::Vec2;
 

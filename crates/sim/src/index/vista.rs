@@ -1,7 +1,8 @@
 //! What can be seen from each cell: for each sector of the compass, the walls that a sheaf of rays pointing that way
 //! could meet, nearest first. Vistas are made when a robot first needs them.
 
-use crate::geometry::{Buckets, Lattice, Segment, WallKind, direction, nearest_to_origin};
+use crate::buckets::Buckets;
+use crate::geometry::{Lattice, Segment, WallKind, direction, nearest_to_origin};
 use crate::lanes::{LANES, Lanes, load};
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use glam::Vec2;

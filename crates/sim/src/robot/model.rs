@@ -151,6 +151,11 @@ pub fn within(key: &str, value: f64, low: f64, high: f64) -> Result<(), Fault> {
 }
 
 impl Model {
+    /// The farthest that any sensor sees.
+    pub fn reach(&self) -> f64 {
+        self.sensors.iter().map(Sensor::reach).fold(0.0, f64::max)
+    }
+
     /// The fewest whole steps in which the model's speeds allow `action`.
     fn least_steps(&self, action: &Action) -> f64 {
         let seconds = |amount: f64, rate: Option<f64>| rate.map_or(0.0, |rate| amount.abs() / rate);

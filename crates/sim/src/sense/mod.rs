@@ -67,7 +67,7 @@ impl<'a, const N: usize> Eyes<'a, N> {
         live.as_flattened_mut()[..row].fill(-1);
         Self {
             caster: match compass {
-                Some(compass) => Caster::Beams(Beams::new(world, compass, chunks)),
+                Some(compass) => Caster::Beams(Beams::new(world, compass, robots, wanted.len())),
                 None => Caster::Fans(Fans::new(world, robots, wanted)),
             },
             echoes: Echoes { x, y, dx, dy, range, live },

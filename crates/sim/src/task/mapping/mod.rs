@@ -5,7 +5,8 @@ mod mapper;
 pub use mapper::Mapper;
 
 use super::{MAX_TARGETS, too_fine};
-use crate::geometry::{Buckets, Lattice, WallKind, direction};
+use crate::buckets::Buckets;
+use crate::geometry::{Lattice, WallKind, direction};
 use crate::lanes::LANES;
 use crate::world::{SetupError, World};
 use glam::Vec2;
@@ -91,7 +92,7 @@ impl Samples {
     /// A sample is visible if one of a fan of rays from it passes over floor that the robots can reach.
     pub fn visible(&self, world: &World) -> &[bool] {
         let fan = [0.0, 40.0, -40.0, 70.0, -70.0, 20.0, -20.0, 55.0, -55.0, 82.0, -82.0].map(direction);
-        let reach = world.robot.model.sensors.iter().map(|sensor| sensor.reach() as f32).fold(0.0, f32::max);
+        let reach = world.robot.model.reach() as f32;
         let sees_floor = |at: Vec2, normal: Vec2| {
             let from = at + normal * 20.0 * world.tolerance;
             fan.iter().map(|turn| turn.rotate(normal)).any(|toward| {
