@@ -60,6 +60,10 @@ impl Observer for Reporter<'_> {
         self.next.finished(status)
     }
 
+    fn may_stop(&self) -> bool {
+        self.next.may_stop()
+    }
+
     fn skipped(&self) {
         self.next.skipped();
     }

@@ -23,6 +23,8 @@ def _serve(packed: str, task: str) -> str:
 
 class Carrier:
     def __init__(self, client: Client) -> None:
+        if not isinstance(client, Client):
+            raise TypeError("`client` must be a distributed.Client; make one with Client(cluster) or Client(address)")
         client.wait_for_workers(1)
         self._threads = [address for address, count in client.nthreads().items() for _ in range(count)]
         self.slots = len(self._threads)

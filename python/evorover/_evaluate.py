@@ -50,9 +50,10 @@ def evaluate(
     """Scores programs on the same unseen worlds, with `episodes` on each kind of world or map.
 
     A program is its text, a name or file as the command takes them, or anything whose `str` is one, such as a DEAP
-    tree. `options` are those of `Experiment`; load that once to call this many times.
+    tree. `baselines` and a `.txt` file give a row for each program in them. `options` are those of `Experiment`; load
+    that once to call this many times, and it keeps its worlds.
     """
     # A DEAP tree is a list too, but of nodes.
     alone = isinstance(programs, str | os.PathLike | Program) or hasattr(programs, "searchSubtree")
     texts = [str(p) for p in programs] if isinstance(programs, Iterable) and not alone else [str(programs)]
-    return Measures._from_buffer(loaded(on, seed, **options)._native.evaluate(texts, episodes, threads), len(texts))
+    return Measures._from_buffer(*loaded(on, seed, **options)._native.evaluate(texts, episodes, threads))

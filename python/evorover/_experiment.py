@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import json
 import os
 import warnings
@@ -83,6 +84,9 @@ class Experiment:
 
 def loaded(experiment: Experiment | Path, seed: int | None = None, **options: Any) -> Experiment:
     """`experiment` itself if it is loaded already, in which case only its seed can change."""
+    for name in options:
+        if name not in inspect.signature(Experiment).parameters:
+            raise TypeError(f"there is no option `{name}`; settings go in `set`, as in set={{'search.generations': 5}}")
     if not isinstance(experiment, Experiment):
         return Experiment(experiment, seed=seed, **options)
     if options:

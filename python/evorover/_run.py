@@ -59,7 +59,8 @@ def _hooks(
         import numpy as np
 
         assert fitness is not None
-        return [float(value) for value in np.ravel(fitness(Measures._from_buffer(buffer, programs)))]
+        # None becomes NaN, which the engine refuses in its own words.
+        return list(np.asarray(fitness(Measures._from_buffer(buffer, programs)), dtype=float).ravel())
 
     def go_on(row: list[tuple[str, float]], champion: str, seed: int) -> bool:
         assert callback is not None
@@ -75,8 +76,8 @@ def _hooks(
 
 
 def _seconds(time: float | None) -> float | None:
-    if time is not None and not 0 < time < math.inf:
-        raise _native.InputError(f"`time` must be a positive number of seconds, not {time}")
+    if time is not None and (isinstance(time, str) or not 0 < time < math.inf):
+        raise _native.InputError(f"`time` must be a positive number of seconds, not {time!r}")
     return time
 
 
@@ -105,12 +106,14 @@ def run(
     client: Client | None = None,
     **options: Any,
 ) -> Run | Study:
-    """Evolves a controller, or with `seeds` makes a study. Without `out`, nothing is written.
+    """Evolves a controller, or with `seeds` and `out` makes a study. Without `out`, nothing is written.
 
     `time` is seconds for each seed. `fitness` turns a batch's `Measures` into one number for each program, where higher
     is better. `callback` is told of each generation, and ends the run by returning true. `client` is a Dask client to
     do the work on. `options` are those of `Experiment`, such as `seed` and `set`.
     """
+    if seeds is not None and (isinstance(seeds, str) or not isinstance(seeds, Iterable)):
+        raise TypeError(f"`seeds` must be whole numbers, such as range(1, 31), not {seeds!r}")
     native, hooks = loaded(experiment, **options)._native, _hooks(threads, fitness, callback, client)
     return _result(_native.run(native, out, None if seeds is None else list(seeds), _seconds(time), hooks))
 

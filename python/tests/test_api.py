@@ -35,6 +35,16 @@ def test_evaluate_equals_the_commands_and_reads_deaps_form():
     assert measures.scores.tolist() == [[e["score"] for e in result["episodes"]] for result in printed["results"]]
     assert evorover.evaluate("koza-best", on="koza").last_gain.tolist() == [[391]]
     assert evorover.evaluate([], on="koza").scores.size == 0
+    assert evorover.evaluate(["MF", "baselines"], on="koza").scores.shape == (6, 1)
+
+
+def test_a_loaded_experiment_gives_each_seed_its_own_worlds_again_and_again():
+    def scores(on, seed, **options):
+        return evorover.evaluate("bounce", on=on, episodes=2, seed=seed, **options).scores.tolist()
+
+    kept = evorover.Experiment("ito", set={"task.steps": 300})
+    first, second = (scores("ito", seed, set={"task.steps": 300}) for seed in (1, 2))
+    assert [scores(kept, seed) for seed in (1, 2, 1, 2)] == [first, second, first, second] and first != second
 
 
 def test_a_grid_is_a_world_with_row_0_at_the_top():
@@ -43,6 +53,7 @@ def test_a_grid_is_a_world_with_row_0_at_the_top():
     options = {"grid": grid, "resolution": 1.0, "robot": "turtlebot3"}
     top = evorover.Experiment("sweep", set={"team.starts": [[3.0, 6.0, 0.0]]}, **options)
     assert evorover.evaluate("bounce", on=pickle.loads(pickle.dumps(top)), episodes=1).scores[0, 0] > 0.5
+    assert evorover.Experiment("sweep", start=(3.0, 6.0), **options).worlds == ["grid"]
     with pytest.raises(evorover.InputError, match="outside the arena"):
         evorover.evaluate("bounce", on="sweep", set={"team.starts": [[3.0, 2.0, 0.0]]}, **options)
 
@@ -59,15 +70,17 @@ def test_programs_simplify_export_pickle_and_draw():
 def test_errors_have_the_commands_messages_and_the_users_own_pass_through():
     with pytest.raises(evorover.InputError, match="did you mean `population`"):
         evorover.run("koza", set={"search.populaton": 5})
-    with pytest.raises(evorover.InputError, match="no `S99`"):
+    with pytest.raises(evorover.InputError, match=r"programs\[1\].*no `S99`"):
         evorover.evaluate(["MF", "(IFLTE S99 1 MF TL)"], on="koza")
     with pytest.raises(evorover.InputError, match="one finite number"):
         evorover.run("koza", fitness=lambda measures: [1.0])
+    with pytest.raises(TypeError, match="search.generations"):
+        evorover.run("koza", generations=3)
     with pytest.raises(ZeroDivisionError):
         evorover.run("koza", callback=lambda generation: 1 / 0)
 
 
-def test_a_run_with_its_own_fitness_is_not_resumed_without_it():
+def test_a_run_with_its_own_fitness_is_not_resumed_repeated_or_pooled_without_it():
     def lazy(measures):
         return -measures.scores.mean(axis=1)
 
@@ -75,6 +88,12 @@ def test_a_run_with_its_own_fitness_is_not_resumed_without_it():
     with pytest.raises(evorover.InputError, match="own fitness"):
         evorover.resume("a", generations=3)
     assert evorover.resume("a", generations=3, fitness=lazy).summary["generations"] == 3
+    with pytest.raises(evorover.InputError, match="own fitness"):
+        evorover.run("a")
+    evorover.run("koza", seeds=[2], set={"search.generations": 2}, out="study")
+    Path("a").rename("study/seed-1")
+    with pytest.raises(evorover.InputError, match="differ in `own_fitness`"):
+        evorover.resume("study")
 
 
 def test_other_threads_run_meanwhile_and_ctrl_c_stops_cleanly():

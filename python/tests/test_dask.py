@@ -11,7 +11,7 @@ from evorover import _native
 
 @pytest.fixture(params=[1, 2])
 def client(request):
-    options = {"host": "127.0.0.1", "protocol": "tcp", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    options = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(n_workers=request.param, threads_per_worker=1, **options) as cluster, Client(cluster) as client:
         yield client
 
@@ -21,6 +21,8 @@ def test_a_cluster_gives_the_commands_bytes(client, expected):
     evorover.run("explore", seeds=[2, 3], set=SMALL, out="study", client=client)
     command("run", "small.toml", "--seed", "3", "--out", "command", "--scheduler", client.scheduler.address)
     assert results("run") == results("study/seed-3") == results("command") == expected
+    stopped = evorover.run("explore", seeds=[2, 3], set=SMALL, out="s", client=client, callback=lambda g: g.number == 1)
+    assert [run.summary["generations"] for run in stopped.runs] == [2, 2]
 
 
 def test_a_worker_killed_in_the_middle_of_a_task_changes_nothing(client, expected, tmp_path):

@@ -45,6 +45,11 @@ impl Compare {
                 study.name()
             )));
         }
+        if self.by == "score" && studies.iter().any(|study| study.yardstick() != studies[0].yardstick()) {
+            super::note(
+                "these scores are from different tasks or worlds, or mix training with test scores; for one scale, `eval` the champions together",
+            );
+        }
         let (summary, tests) = (summary_table(&studies), comparison_table(&studies, &self.by));
         let key = "Mann-Whitney U, two-sided. effect_a12 is the chance that a run of a exceeds a run of b; p_holm is corrected for the number of pairs.";
         let text = || {

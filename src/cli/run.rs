@@ -7,7 +7,7 @@ use evorover_gp::print_indented;
 use evorover_lab::study::{
     Job, MAX_RUNS, Study, plan_studies, results_table, studies_json, study_folders, summary_table,
 };
-use evorover_lab::{self as lab, Error, Experiment, Extension, Result, Stored, Table};
+use evorover_lab::{self as lab, Builtin, Error, Experiment, Extension, PRESETS, Result, Stored, Table};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -89,7 +89,16 @@ pub fn fresh_folder(name: &str) -> PathBuf {
 
 impl Run {
     pub fn execute(self, context: &Context) -> Result<String> {
-        let (began, experiment) = (Instant::now(), self.changes.load(&self.experiment)?);
+        let began = Instant::now();
+        if Builtin::find(PRESETS, &self.experiment).is_none() && !study_folders(self.experiment.as_ref())?.is_empty() {
+            super::note(&format!(
+                "{} is a study. This takes the settings that it began with, and not its seeds, --vary, --time or \
+                 extensions. To repeat one of its runs exactly, name that seed-N folder",
+                self.experiment
+            ));
+        }
+        let experiment = self.changes.load(&self.experiment)?;
+        lab::Run::expect_usual_fitness(&experiment)?;
         // A bad --threads must be refused before a folder is made.
         context.workshop().thread_count()?;
         context.stop_on_signal();

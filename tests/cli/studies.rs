@@ -68,4 +68,8 @@ fn runs_that_were_never_solved_are_not_faster_for_stopping_sooner() {
     let desk = Desk::new();
     desk.ok("run koza --set search.population=10 --seeds 1..4 --vary search.generations=2,5 --out g");
     assert_eq!(desk.json("compare g --by generations")["comparisons"][0]["p"], 1.0);
+    // Nor slower: a run that is cut off might have been solved in the very next generation.
+    desk.ok("run koza --seeds 1..4 --vary search.generations=2,12 --out h");
+    let compared = desk.json("compare h --by generations");
+    assert!(number(&compared["studies"][1]["solved"]) > 0.0 && compared["comparisons"][0]["p"] == 1.0);
 }

@@ -99,7 +99,7 @@ impl Assessment {
         let compiled: Vec<Option<Compiled>> =
             programs.par_iter().map(|program| Some(Compiled::new(program.team().ok()?, experiment))).collect();
         let on_case = |id: &CaseId| {
-            let case = experiment.case(*id)?;
+            let case = threads.cases.get(experiment, *id)?;
             let episode = |compiled: &Option<Compiled>| {
                 threads.check_stop()?;
                 let outcome = match compiled {

@@ -3,6 +3,7 @@
 mod assess;
 pub mod baselines;
 mod builtin;
+mod cases;
 mod driver;
 mod error;
 mod experiment;
@@ -24,6 +25,7 @@ mod views;
 
 pub use assess::{Assessment, EpisodeResult};
 pub use builtin::{Builtin, PRESETS, PROGRAMS, ROBOTS};
+pub use cases::Cases;
 pub use driver::{Driver, NamedProgram};
 pub use error::{Error, Result};
 pub use experiment::*;

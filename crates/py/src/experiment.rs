@@ -3,13 +3,16 @@
 use crate::bridge::{Bridge, raise};
 use evorover::export::{Export, TEST_STEPS};
 use evorover::gp::{print, simplify};
-use evorover::lab::{self, Assessment, NamedProgram, Origin, Request, Source, Threads, View, load_program};
+use evorover::lab::{
+    self, Assessment, Cases, NamedProgram, Origin, Request, Source, Threads, View, load_program, load_programs,
+};
 use evorover::maps::{Cell, Grid};
 use evorover::report::{Page, sections};
 use evorover::{Workshop, sim};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// What each episode's row of measures holds.
 pub const COLUMNS: [&str; 5] = ["scores", "mean_scores", "last_gain", "collisions", "robot_steps"];
@@ -20,7 +23,13 @@ pub fn doubles(py: Python, rows: impl Iterator<Item = [f64; 5]>) -> Bound<PyByte
 }
 
 #[pyclass(frozen, module = "evorover._native")]
-pub struct Experiment(pub lab::Experiment);
+pub struct Experiment(pub lab::Experiment, Arc<Cases>);
+
+impl From<lab::Experiment> for Experiment {
+    fn from(experiment: lab::Experiment) -> Self {
+        Self(experiment, Arc::new(Cases::keeping_evaluations()))
+    }
+}
 
 impl Experiment {
     fn program(&self, text: &str) -> PyResult<NamedProgram> {
@@ -45,13 +54,13 @@ impl Experiment {
         start: Option<[f64; 2]>,
     ) -> PyResult<Self> {
         lab::Experiment::load(&Request { name, set, robot, maps, resolution, start, seed: None })
-            .map(Self)
+            .map(Self::from)
             .map_err(raise)
     }
 
     #[staticmethod]
     fn unpack(text: &str) -> PyResult<Self> {
-        lab::Experiment::unpack(text).map(Self).map_err(raise)
+        lab::Experiment::unpack(text).map(Self::from).map_err(raise)
     }
 
     fn pack(&self) -> PyResult<String> {
@@ -60,7 +69,7 @@ impl Experiment {
 
     fn with_seed(&self, seed: i64) -> PyResult<Self> {
         let seed = u64::try_from(seed).map_err(|_| raise(lab::Error::Input("the seed cannot be negative".into())))?;
-        Ok(Self(self.0.with_seed(seed)))
+        Ok(Self(self.0.with_seed(seed), self.1.clone()))
     }
 
     /// `blocked` has a byte for each cell, row by row from the top.
@@ -73,7 +82,7 @@ impl Experiment {
             .into_map(resolution, sim::Frame::default(), start.map(Into::into), true)
             .map_err(|cause| raise(lab::Error::Input(cause)))?;
         let source = Source::new("grid".into(), Origin::Map(map.plan), map.notes);
-        lab::Experiment::from_parts(&self.0.settings.to_toml(), vec![source]).map(Self).map_err(raise)
+        lab::Experiment::from_parts(&self.0.settings.to_toml(), vec![source]).map(Self::from).map_err(raise)
     }
 
     fn worlds(&self) -> Vec<String> {
@@ -88,33 +97,40 @@ impl Experiment {
             .collect()
     }
 
+    /// The measures, and the count of programs that they are for.
     fn evaluate<'py>(
         &self,
         py: Python<'py>,
         programs: Vec<String>,
         episodes: Option<usize>,
         threads: Option<usize>,
-    ) -> PyResult<Bound<'py, PyByteArray>> {
+    ) -> PyResult<(Bound<'py, PyByteArray>, usize)> {
         let (experiment, bridge) = (&self.0, Bridge::default());
         let cases = experiment.evaluation_cases(episodes).map_err(raise)?;
-        let is_brief = programs.len() == 1
+        let load = |(i, text): (usize, &String)| {
+            load_programs(text, experiment).map_err(|error| match programs.len() {
+                1 => error,
+                _ => lab::Error::Input(format!("programs[{i}]: {error}")),
+            })
+        };
+        let loaded =
+            py.detach(|| programs.iter().enumerate().map(load).collect::<lab::Result<Vec<_>>>()).map_err(raise)?;
+        let loaded: Vec<NamedProgram> = loaded.into_iter().flatten().collect();
+        let is_brief = loaded.len() == 1
             && cases.len() == 1
             && experiment.settings.usual_steps() * experiment.settings.team.size as u64 <= 100_000;
-        let assess = |threads: &Threads| {
-            let programs = programs.iter().map(|text| load_program(text, experiment)).collect::<lab::Result<_>>()?;
-            Assessment::new(experiment, programs, cases, threads)
-        };
+        let own = Threads { stop: bridge.stop.clone(), cases: self.1.clone() };
+        let assess = || Assessment::new(experiment, loaded, cases, &own);
         // Starting threads would take longer than one short episode.
         let assessment = if is_brief {
-            py.detach(|| assess(&Threads::default())).map_err(raise)?
+            py.detach(assess).map_err(raise)?
         } else {
-            bridge
-                .wait(py, || Workshop { threads, stop: bridge.stop.clone(), ..Workshop::default() }.install(assess))?
+            bridge.wait(py, || Workshop { threads, ..Workshop::default() }.install(|_| assess()))?
         };
         let row = |e: &lab::EpisodeResult| {
             [e.score, e.mean_score, e.last_gain.into(), e.collisions as f64, e.robot_steps as f64]
         };
-        Ok(doubles(py, assessment.results.iter().flatten().map(row)))
+        Ok((doubles(py, assessment.results.iter().flatten().map(row)), assessment.programs.len()))
     }
 
     /// The program's text on one line, and its size.

@@ -95,6 +95,10 @@ impl Observer for Caller<'_> {
         })
     }
 
+    fn may_stop(&self) -> bool {
+        self.hooks.callback.is_some()
+    }
+
     fn note(&self, message: &str) {
         let _ = self.bridge.call(|py| self.hooks.note.call1(py, (message,)));
     }
@@ -116,7 +120,7 @@ fn described(run: &Stored) -> serde_json::Value {
 
 fn finish_run(workshop: &Workshop, run: Run, began: Instant) -> lab::Result<Finished> {
     let run = workshop.complete(run, began)?;
-    Ok((described(&run).to_string(), vec![Experiment(run.experiment)]))
+    Ok((described(&run).to_string(), vec![run.experiment.into()]))
 }
 
 fn finish_studies(workshop: &Workshop, path: &Path, more: Extension) -> lab::Result<Finished> {
@@ -124,7 +128,7 @@ fn finish_studies(workshop: &Workshop, path: &Path, more: Extension) -> lab::Res
     let (mut summary, runs) =
         (studies_json(&studies), studies.into_iter().flat_map(|study| study.runs).collect::<Vec<_>>());
     summary["runs"] = runs.iter().map(described).collect();
-    Ok((summary.to_string(), runs.into_iter().map(|run| Experiment(run.experiment)).collect()))
+    Ok((summary.to_string(), runs.into_iter().map(|run| run.experiment.into()).collect()))
 }
 
 fn in_workshop(
@@ -161,6 +165,9 @@ pub fn run(
     hooks: &Hooks,
 ) -> PyResult<Finished> {
     let began = Instant::now();
+    if hooks.fitness.is_none() {
+        Run::expect_usual_fitness(&experiment.0).map_err(raise)?;
+    }
     in_workshop(py, hooks, |workshop| match (&seeds, &out) {
         (None, _) => finish_run(workshop, Run::create(experiment.0.clone(), out.as_deref(), seconds)?, began),
         (Some(seeds), Some(out)) => plan_study(&experiment.0, seeds, seconds, out)

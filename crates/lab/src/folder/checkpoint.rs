@@ -42,7 +42,8 @@ impl Checkpoint {
     pub fn decode(bytes: &[u8]) -> Result<Self, Unreadable> {
         let (header, body) =
             bytes.split_at(bytes.iter().position(|&byte| byte == b'\n').ok_or(Unreadable::Damaged)? + 1);
-        let header = String::from_utf8_lossy(header);
+        // An editor may have ended the last line.
+        let (header, body) = (String::from_utf8_lossy(header), body.trim_ascii_end());
         let mut words = header.strip_prefix(MAGIC).ok_or(Unreadable::Damaged)?.split_whitespace();
         match (words.next().and_then(|word| word.parse().ok()), words.next()) {
             (Some(format), _) if format > FORMAT => Err(Unreadable::Newer(format)),

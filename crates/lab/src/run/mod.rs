@@ -7,7 +7,7 @@ pub use status::{Observer, Status};
 
 use crate::RELEASE;
 use crate::error::{Error, Result};
-use crate::experiment::Experiment;
+use crate::experiment::{EXPERIMENT_FILE, Experiment};
 use crate::folder::{Checkpoint, Folder, Stored};
 use crate::search::Evaluator;
 use crate::seeds::Purpose;
@@ -56,6 +56,19 @@ impl Run {
             })?;
         }
         Ok(Self { stored: Stored::new(out.unwrap_or(Path::new("")).into(), experiment, checkpoint), folder })
+    }
+
+    /// Refuses an experiment that is the record of a run with a fitness of its own, which it could not repeat.
+    pub fn expect_usual_fitness(experiment: &Experiment) -> Result<()> {
+        let folder =
+            experiment.files.last().filter(|file| file.ends_with(EXPERIMENT_FILE)).and_then(|file| file.parent());
+        match folder.and_then(|folder| Stored::read(folder).ok()).filter(|run| run.checkpoint.own_fitness) {
+            Some(run) => Err(Error::Input(format!(
+                "{} had its own fitness, so repeat it from Python with that, or extend it in a file of your own",
+                run.path.display()
+            ))),
+            None => Ok(()),
+        }
     }
 
     pub fn open(path: &Path, more: Extension) -> Result<Self> {

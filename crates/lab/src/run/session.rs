@@ -71,7 +71,7 @@ impl Session<'_> {
             let generations = self.checkpoint.generation_limit.map_or(usize::MAX, |limit| limit - done);
             evaluator.advance(
                 evolution,
-                generations,
+                if self.observer.may_stop() { 1 } else { generations },
                 self.checkpoint.time_limit.map_or(f64::MAX, |limit| (limit - ends_at) / 2.0),
             )?;
             pace = (self.seconds() - now) / (evolution.findings.history.len() - done) as f64;

@@ -27,6 +27,11 @@ pub trait Observer: Sync {
         Ok(true)
     }
 
+    /// Whether [`Self::generation`] may say to finish, and so must be told of every one, even on a cluster.
+    fn may_stop(&self) -> bool {
+        false
+    }
+
     /// Once the champion is known, and before the folder says so.
     fn finished(&self, _status: &Status) -> Result<()> {
         Ok(())

@@ -74,7 +74,7 @@ impl Study {
                     settings.world.maps.clear();
                     let maps: Vec<&Origin> = run.experiment.sources.iter().map(|source| &source.origin).collect();
                     let maps = crc32fast::hash(&serde_json::to_vec(&maps).expect("plans are plain data"));
-                    json!({"settings": settings, "maps": maps})
+                    json!({"settings": settings, "maps": maps, "own_fitness": run.checkpoint.own_fitness})
                 });
                 if let Some(key) = difference(&a, &b) {
                     let (key, first) =
@@ -106,12 +106,22 @@ impl Study {
         self.runs.iter().map(value).collect()
     }
 
-    /// As [`Self::values`], but a run that was never solved counts as slower than any that was.
-    fn ranked(&self, measure: &str) -> Vec<f64> {
-        let censored = |(value, run): (f64, &Stored)| {
-            if measure == "generations" && run.checkpoint.findings.solved_at.is_none() { f64::INFINITY } else { value }
-        };
-        self.values(measure).into_iter().zip(&self.runs).map(censored).collect()
+    /// The values of two studies, for ranking. By generations, a run that was never solved ties with every one that
+    /// took longer than it was given, behind all the others.
+    fn ranked(pair: [&Self; 2], measure: &str) -> [Vec<f64>; 2] {
+        let is_cut_off = |run: &&Stored| measure == "generations" && run.checkpoint.findings.solved_at.is_none();
+        let cut_off = pair.iter().flat_map(|study| &study.runs).filter(is_cut_off);
+        let horizon = cut_off.map(|run| run.checkpoint.findings.history.len() as f64).fold(f64::INFINITY, f64::min);
+        let censored =
+            |(value, run): (f64, &Stored)| if value > horizon || is_cut_off(&run) { f64::INFINITY } else { value };
+        pair.map(|study| study.values(measure).into_iter().zip(&study.runs).map(censored).collect())
+    }
+
+    /// What a run's score measures. Only scores that agree in it are on one scale.
+    pub fn yardstick(&self) -> impl PartialEq {
+        let experiment = &self.runs[0].experiment;
+        let worlds: Vec<&Origin> = experiment.sources.iter().map(|source| &source.origin).collect();
+        (&experiment.task, worlds, experiment.settings.search.validation > 0)
     }
 
     pub fn performance(&self) -> Vec<Performance> {

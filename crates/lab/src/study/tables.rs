@@ -56,17 +56,19 @@ pub fn summary_table(studies: &[Study]) -> Table {
 /// A rank test for each pair of studies. The run is the unit.
 pub fn comparison_table(studies: &[Study], measure: &str) -> Table {
     let pairs = (0..studies.len()).flat_map(|a| (a + 1..studies.len()).map(move |b| [&studies[a], &studies[b]]));
-    let tests: Vec<_> =
-        pairs.map(|pair| (pair, rank_test(&pair[0].ranked(measure), &pair[1].ranked(measure)))).collect();
+    let tests: Vec<_> = pairs
+        .map(|pair| (pair, Study::ranked(pair, measure)))
+        .map(|(pair, values)| (pair, rank_test(&values[0], &values[1]), values))
+        .collect();
     let corrected = holm(&tests.iter().map(|test| test.1.p).collect::<Vec<_>>());
-    let rows = tests.iter().zip(corrected).map(|(([a, b], test), corrected)| {
-        let median = |study: &Study| json!(quantile(&study.ranked(measure), 0.5));
+    let rows = tests.iter().zip(corrected).map(|(([a, b], test, values), corrected)| {
+        let median = |study: usize| json!(quantile(&values[study], 0.5));
         vec![
             json!(a.name()),
             json!(b.name()),
             json!(measure),
-            median(a),
-            median(b),
+            median(0),
+            median(1),
             json!(test.u),
             json!(test.effect),
             json!(test.p),

@@ -182,7 +182,7 @@ proptest! {
                 let toward = direction(f64::from(sensed.pose.heading) + 15.0 * i as f64).as_dvec2();
                 let nearest = |radius: f64| {
                     let others = last.iter().map(|other| (other.pose.at - sensed.pose.at).as_dvec2());
-                    let met = others.map(|to| toward.dot(to) - (radius * radius - toward.perp_dot(to).powi(2)).sqrt());
+                    let met = others.map(|to| toward.dot(to) - (radius * radius - toward.perp_dot(to) * toward.perp_dot(to)).sqrt());
                     met.filter(|&along| along > 0.0).fold(f64::from(walls) / 1000.0, f64::min)
                 };
                 let (range, slack) = (f64::from(reading) / 1000.0, 0.002 + 0.01 * stride);
