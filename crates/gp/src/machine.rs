@@ -94,7 +94,13 @@ impl<'a> Machine<'a> {
             watch(at);
             let instruction = &instructions[at as usize];
             if let &Instruction::Branch { a, b, to: [then, otherwise] } = instruction {
-                at = if values[usize::from(a)] <= values[usize::from(b)] { then } else { otherwise };
+                if values[usize::from(a)] <= values[usize::from(b)] {
+                    at = then;
+                } else {
+                    // This keeps a real branch. With a conditional move, every later step would wait for the readings.
+                    std::hint::black_box(());
+                    at = otherwise;
+                }
                 continue;
             }
             if let &Instruction::Act { motion, steps, next } = instruction {

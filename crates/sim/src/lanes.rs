@@ -15,6 +15,12 @@ pub fn splat<S: Simd>(simd: S, value: f32) -> f32x8<S> {
     f32x8::splat(simd, value)
 }
 
+/// Writes eight lanes anywhere in a row. Those past a robot's own are written again for the next robot.
+#[inline(always)]
+pub fn put<T>(row: &mut [[T; LANES]], at: usize, lanes: [T; LANES]) {
+    *row.as_flattened_mut()[at..].first_chunk_mut().expect("the row has lanes to spare") = lanes;
+}
+
 /// Lane i of the result is the least lane of `rows[i]`.
 #[inline(always)]
 pub fn least_of_each<S: Simd>(simd: S, rows: [u32x8<S>; LANES]) -> u32x8<S> {

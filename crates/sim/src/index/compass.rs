@@ -142,15 +142,20 @@ impl CompassIndex {
         }
     }
 
-    /// Distances along the first `count` of eight rays from one point. One that is still unknown is negative.
+    /// The u and v of eight rays from one point, and their entries in the table.
     #[inline(always)]
-    pub fn cast<S: Simd>(&self, simd: S, from: Vec2, aim: &Aim, count: usize) -> f32x8<S> {
+    pub fn locate<S: Simd>(&self, simd: S, from: Vec2, aim: &Aim) -> (Lanes, Lanes, [u32; LANES]) {
         let (dx, dy, at) = (load(simd, &aim.dx), load(simd, &aim.dy), from - self.centre);
         let (u, v) = (dx * at.y - dy * at.x, dx * at.x + dy * at.y);
         let strip: i32x8<S> = ((u + self.half) * self.per_strip).to_int();
         let row: i32x8<S> = ((v + self.half) * self.per_row).to_int();
         let entries = (i32x8::load_array_ref(simd, &aim.table) + (strip << ROW_BITS) + row).bitcast::<u32x8<S>>();
-        let (u, v, entries) = (u.to_array(), v.to_array(), entries.to_array());
+        (u.to_array(), v.to_array(), entries.to_array())
+    }
+
+    /// Distances along the first `count` of eight located rays. One that is still unknown is negative.
+    #[inline(always)]
+    pub fn cast<S: Simd>(&self, simd: S, count: usize, u: &Lanes, v: &Lanes, entries: &[u32; LANES]) -> f32x8<S> {
         let (table, blocks) = (self.table.as_slice(), self.blocks.as_slice());
         let mut rows = [u32x8::splat(simd, 0); LANES];
         for (lane, row) in rows.iter_mut().enumerate().take(count) {

@@ -1,10 +1,11 @@
-//! Casting the sensors of robots on the compass: each is one thin ray. Most steps of an evolving robot turn it or are
-//! blocked, so each robot remembers the ranges at every heading that it has had since it last moved.
+//! Casting the sensors of robots on the compass: each is one thin ray. Each stage is a short loop over the whole team,
+//! so that the processor can overlap one robot's waits with another's work.
 
 use super::Echoes;
+use super::recall::Recall;
 use crate::body::Body;
-use crate::index::{Aim, POINTS};
-use crate::lanes::{LANES, Lanes, bits};
+use crate::index::POINTS;
+use crate::lanes::{LANES, Lanes, bits, put};
 use crate::row::{Row, for_each};
 use crate::world::{Compass, World};
 use fearless_simd::{f32x8, i32x8, prelude::*};
@@ -13,85 +14,112 @@ use glam::Vec2;
 pub struct Beams<'a, const N: usize> {
     world: &'a World,
     compass: &'a Compass,
-    spots: Row<Spot, N>,
-    /// Flattened, each robot's ranges at each heading.
-    ranges: Row<[Lanes; POINTS], N>,
-}
-
-/// Where a robot last looked from.
-#[derive(Clone, Copy)]
-struct Spot {
-    at: Vec2,
-    /// A bit for each heading whose ranges are known there.
-    known: u32,
-}
-
-/// Writes eight lanes anywhere in a row. Those past a robot's own are written again for the next robot.
-#[inline(always)]
-fn put(row: &mut [Lanes], at: usize, lanes: Lanes) {
-    *row.as_flattened_mut()[at..].first_chunk_mut().expect("the row has lanes to spare") = lanes;
+    /// The row's rays, located in the index.
+    u: Row<Lanes, N>,
+    v: Row<Lanes, N>,
+    entries: Row<[u32; LANES], N>,
+    /// Where a lone robot last looked from, and its heading then.
+    latest: (Vec2, usize),
+    recall: Option<Recall<N>>,
 }
 
 impl<'a, const N: usize> Beams<'a, N> {
-    pub fn new(world: &'a World, compass: &'a Compass, robots: usize, sensors: usize) -> Self {
-        let spots = Row::new(Spot { at: Vec2::NAN, known: 0 }, robots);
-        Self { world, compass, spots, ranges: Row::new([[0.0; LANES]; POINTS], robots * sensors.div_ceil(LANES)) }
+    pub fn new(world: &'a World, compass: &'a Compass, robots: usize, chunks: usize) -> Self {
+        let (u, v, entries) =
+            (Row::new([0.0; LANES], chunks), Row::new([0.0; LANES], chunks), Row::new([0; LANES], chunks));
+        Self {
+            world,
+            compass,
+            u,
+            v,
+            entries,
+            latest: (Vec2::NAN, 0),
+            recall: (1..=LANES).contains(&N).then(|| Recall::new(robots)),
+        }
     }
 
     #[inline(always)]
     pub fn cast<S: Simd>(&mut self, simd: S, bodies: &[Body], sensors: usize, echoes: &mut Echoes<N>) {
-        let (compass, banks) = (self.compass, sensors.div_ceil(LANES));
+        let (compass, banks, row) = (self.compass, sensors.div_ceil(LANES), bodies.len() * sensors);
+        // Equal lengths let one check of bounds serve all.
+        let len = row.div_ceil(LANES) + 1;
+        let (u, v, entries) = (&mut self.u[..len], &mut self.v[..len], &mut self.entries[..len]);
+        let (x, y, dx, dy) = (&mut echoes.x[..len], &mut echoes.y[..len], &mut echoes.dx[..len], &mut echoes.dy[..len]);
+        let (ranges, live) = (&mut echoes.range[..len], &echoes.live[..len]);
+        if let [body] = bodies {
+            let (at, point) = std::mem::replace(&mut self.latest, (body.at, body.point));
+            if at == body.at
+                && let Some(shuffle) = &compass.shuffles[(POINTS + body.point - point) % POINTS]
+            {
+                // It has only turned, and so sees along the same rays with other sensors.
+                let mut before = [[0.0; LANES]; POINTS / LANES];
+                before[..banks].copy_from_slice(&ranges[..banks]);
+                for (b, aim) in compass.aims[body.point * banks..][..banks].iter().enumerate() {
+                    let taken =
+                        f32x8::from_fn(simd, |lane| before.as_flattened()[usize::from(shuffle[b * LANES + lane])]);
+                    (ranges[b], dx[b], dy[b]) = (taken.to_array(), aim.dx, aim.dy);
+                }
+                return;
+            }
+        }
+        let mut recall = self.recall.as_mut().filter(|_| (1..=LANES).contains(&N));
+        recall = recall.and_then(|recall| recall.has_stayed(bodies).then_some(recall));
+        if recall.as_ref().is_some_and(|recall| recall.fill(bodies, ranges)) {
+            return for_each::<N>(
+                bodies.len(),
+                #[inline(always)]
+                |r| {
+                    put(dx, r * sensors, compass.aims[bodies[r].point].dx);
+                    put(dy, r * sensors, compass.aims[bodies[r].point].dy);
+                },
+            );
+        }
         for_each::<N>(
             bodies.len(),
             #[inline(always)]
             |r| {
-                let (body, spot) = (&bodies[r], &mut self.spots[r]);
-                let ranges = self.ranges[r * banks..][..banks].as_flattened_mut();
-                let (point, known) = (body.point, spot.known * u32::from(spot.at == body.at));
-                let aims = &compass.aims[point * banks..][..banks];
-                *spot = Spot { at: body.at, known: known | 1 << point };
-                if known >> point & 1 == 0 {
-                    let earlier = known.trailing_zeros() as usize;
-                    // Only sensors all round can see along the same rays after a turn.
-                    if (N == 0 || N > LANES)
-                        && known != 0
-                        && let Some(shuffle) = &compass.shuffles[(POINTS + point - earlier) % POINTS]
-                    {
-                        let mut before = [[0.0; LANES]; 4];
-                        before[..banks].copy_from_slice(&ranges[earlier * banks..][..banks]);
-                        for b in 0..banks {
-                            let twin = |lane| before.as_flattened()[usize::from(shuffle[b * LANES + lane]) % 32];
-                            ranges[point * banks + b] = f32x8::from_fn(simd, twin).to_array();
-                        }
-                    } else {
-                        for (b, aim) in aims.iter().enumerate() {
-                            let count = (sensors - b * LANES).min(LANES);
-                            let found = compass.index.cast(simd, body.at, aim, count);
-                            ranges[point * banks + b] = found.to_array();
-                            let unknown =
-                                found.bitcast::<i32x8<S>>().simd_lt(0).to_bitmask() as u32 & ((1 << count) - 1);
-                            if unknown != 0 {
-                                cast_slowly(self.world, body.at, aim, &mut ranges[point * banks + b], unknown);
-                            }
-                        }
-                    }
-                }
-                for (b, aim) in aims.iter().enumerate() {
-                    let at = r * sensors + b * LANES;
-                    put(&mut echoes.x, at, [body.at.x; LANES]);
-                    put(&mut echoes.y, at, [body.at.y; LANES]);
-                    put(&mut echoes.dx, at, aim.dx);
-                    put(&mut echoes.dy, at, aim.dy);
-                    put(&mut echoes.range, at, ranges[point * banks + b]);
+                let body = &bodies[r];
+                for (b, aim) in compass.aims[body.point * banks..][..banks].iter().enumerate() {
+                    let (at, probe) = (r * sensors + b * LANES, compass.index.locate(simd, body.at, aim));
+                    put(u, at, probe.0);
+                    put(v, at, probe.1);
+                    put(entries, at, probe.2);
+                    put(x, at, [body.at.x; LANES]);
+                    put(y, at, [body.at.y; LANES]);
+                    put(dx, at, aim.dx);
+                    put(dy, at, aim.dy);
                 }
             },
         );
+        for_each::<N>(
+            len - 1,
+            #[inline(always)]
+            |chunk| {
+                let count = if N > 0 { row - chunk * LANES } else { LANES };
+                let found = compass.index.cast(simd, count, &u[chunk], &v[chunk], &entries[chunk]);
+                ranges[chunk] = found.to_array();
+                let unknown = (found.bitcast::<i32x8<S>>() & i32x8::load_array_ref(simd, &live[chunk]))
+                    .simd_lt(0)
+                    .to_bitmask() as u32;
+                if unknown != 0 {
+                    cast_slowly(
+                        self.world,
+                        [&x[chunk], &y[chunk], &dx[chunk], &dy[chunk]],
+                        &mut ranges[chunk],
+                        unknown,
+                    );
+                }
+            },
+        );
+        if let Some(recall) = recall {
+            recall.keep(bodies, ranges);
+        }
     }
 }
 
 #[cold]
-fn cast_slowly(world: &World, from: Vec2, aim: &Aim, ranges: &mut Lanes, unknown: u32) {
+fn cast_slowly(world: &World, [x, y, dx, dy]: [&Lanes; 4], ranges: &mut Lanes, unknown: u32) {
     for i in bits(unknown) {
-        ranges[i] = world.cast(from, Vec2::new(aim.dx[i], aim.dy[i]), f32::MAX);
+        ranges[i] = world.cast(Vec2::new(x[i], y[i]), Vec2::new(dx[i], dy[i]), f32::MAX);
     }
 }

@@ -3,6 +3,7 @@
 
 mod beams;
 mod fans;
+mod recall;
 mod sightings;
 
 use crate::body::Body;
@@ -67,7 +68,7 @@ impl<'a, const N: usize> Eyes<'a, N> {
         live.as_flattened_mut()[..row].fill(-1);
         Self {
             caster: match compass {
-                Some(compass) => Caster::Beams(Beams::new(world, compass, robots, wanted.len())),
+                Some(compass) => Caster::Beams(Beams::new(world, compass, robots, chunks)),
                 None => Caster::Fans(Fans::new(world, robots, wanted)),
             },
             echoes: Echoes { x, y, dx, dy, range, live },
