@@ -38,7 +38,11 @@ def main(folder: Path) -> None:
     by_command = command("run", "explore", "--set", "search.generations=15", "--out", folder / "command")
     print(f"run: {local:.2f} s; command: {by_command:.2f} s")
     cluster = LocalCluster(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+        n_workers=2,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
     )
     with cluster, Client(cluster) as client:
         tiny = {"search.population": 2, "search.generations": 200, "search.stop_at": False, "task.steps": 1}

@@ -35,7 +35,7 @@ GROWTH = {
     "population": [f"{RUN} --set search.population={count}" for count in (100, 1000)],
     "steps": [f"{RUN} --set task.steps={count}" for count in (10_000, 100_000)],
     "team": [f"{RUN} --set team.size={count}" for count in (3, 30)],
-    "team of 30": [f"{RUN} --set team.size={count} --set task.steps=1000" for count in (30, 300)],
+    "team of 30": [f"{RUN} --set team.size={count} --set search.population=10" for count in (30, 300)],
     "team with bodies": [f"{FLY} --map room-10.map --set team.size={count}" for count in (3, 30)],
     "map": [f"{FLY} --map room-{copies}.map" for copies in (10, 100)],
 }

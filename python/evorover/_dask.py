@@ -31,6 +31,7 @@ class Carrier:
         self._busy = [0] * self.slots
         self._client, self._lock = client, threading.Lock()
         self._experiments: dict[int, Future[str]] = {}
+        self._latest: list[Future[str]] = []
 
     @classmethod
     def connect(cls, address: str) -> Carrier:
@@ -60,7 +61,9 @@ class Carrier:
             for task, slot in zip(tasks, slots, strict=True):
                 with dask.annotate(workers=[self._threads[slot]], allow_other_workers=True):
                     calls.append(dask.delayed(_serve)(self._experiments[key], task))
-            return list(self._client.compute(calls, optimize_graph=False, sync=True))
+            # The last round's results are let go only now, or the message that frees them would hold this one up.
+            self._latest = futures = self._client.compute(calls, optimize_graph=False)
+            return list(self._client.gather(futures))
         finally:
             with self._lock:
                 for slot in slots:

@@ -12,6 +12,7 @@ from evorover import _native
 @pytest.fixture(params=[1, 2])
 def client(request):
     options = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
+    options["scheduler_kwargs"] = {"dashboard": False}
     with LocalCluster(n_workers=request.param, threads_per_worker=1, **options) as cluster, Client(cluster) as client:
         yield client
 

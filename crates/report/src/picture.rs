@@ -66,11 +66,22 @@ impl Scene {
         pixmap
     }
 
+    /// tiny-skia's own encoder compresses hard, which takes most of a small command's time.
+    fn png(&self) -> std::result::Result<Vec<u8>, png::EncodingError> {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, self.size[0], self.size[1]);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_compression(png::Compression::Fast);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(self.pixels().data())?;
+        writer.finish().map(|()| bytes)
+    }
+
     /// As SVG or PNG, by the extension.
     pub fn save(&self, path: &Path) -> Result<()> {
         match Format::of(path)? {
             Format::Svg => write_file(path, self.svg()),
-            Format::Png => write_file(path, self.pixels().encode_png().map_err(|error| Error::writing(path, error))?),
+            Format::Png => write_file(path, self.png().map_err(|error| Error::writing(path, error))?),
             Format::Gif => Err(Error::Input(format!("{}: a still picture is .svg or .png", path.display()))),
         }
     }

@@ -60,6 +60,11 @@ impl Crowd {
         Vec2::new(self.x[slot], self.y[slot])
     }
 
+    #[inline(always)]
+    pub fn is_few(&self) -> bool {
+        self.slots.len() <= FEW
+    }
+
     /// Adds the next robot.
     pub fn push(&mut self, at: Vec2) {
         let robot = self.slots.len();
@@ -75,7 +80,7 @@ impl Crowd {
     /// Call this before every step.
     #[inline(always)]
     pub fn sort(&mut self) {
-        if self.slots.len() > FEW {
+        if !self.is_few() {
             self.sort_many();
         }
     }

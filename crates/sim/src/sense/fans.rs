@@ -64,7 +64,7 @@ impl<'a> Fans<'a> {
             *hit = Hit { from: probe.from, range, ray };
         }
         if let Some(crowd) = crowd {
-            self.sightings.shorten(simd, crowd, me, body.facing, &self.sheaves, &mut self.hits);
+            self.sightings.shorten(simd, crowd, me, body, &self.sheaves, &mut self.hits);
         }
         let (first, mut previous) = (me * robot.model.sensors.len(), usize::MAX);
         let [x, y, dx, dy, range] = [&mut echoes.x, &mut echoes.y, &mut echoes.dx, &mut echoes.dy, &mut echoes.range]

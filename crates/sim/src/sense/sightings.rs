@@ -1,5 +1,6 @@
 //! Where a robot's sheaves meet the bodies of others.
 
+use crate::body::Body;
 use crate::index::Crowd;
 use crate::lanes::{load, splat};
 use crate::robot::Sheaf;
@@ -42,15 +43,21 @@ impl Sightings {
         simd: S,
         crowd: &Crowd,
         me: usize,
-        facing: Vec2,
+        &Body { at: centre, facing, .. }: &Body,
         sheaves: &[&Sheaf],
         hits: &mut [Hit],
     ) {
         let (radius, mut low, mut high, mut count) = (self.radius, Vec2::MAX, Vec2::MIN, 0);
-        for (sheaf, hit) in sheaves.iter().zip(&*hits) {
-            let way = facing.rotate(sheaf.axis) * hit.range;
-            let (end, spread) = (hit.from + way, way.perp().abs() * sheaf.splay);
-            (low, high) = (low.min(hit.from).min(end - spread), high.max(hit.from).max(end + spread));
+        if crowd.is_few() {
+            // A tight box would cost more than it saves.
+            let farthest = hits.iter().fold(0.0, |most, hit| if hit.range > most { hit.range } else { most });
+            (low, high) = (centre - (farthest + radius), centre + (farthest + radius));
+        } else {
+            for (sheaf, hit) in sheaves.iter().zip(&*hits) {
+                let way = facing.rotate(sheaf.axis) * hit.range;
+                let (end, spread) = (hit.from + way, way.perp().abs() * sheaf.splay);
+                (low, high) = (low.min(hit.from).min(end - spread), high.max(hit.from).max(end + spread));
+            }
         }
         crowd.each_in_box(
             simd,
