@@ -87,9 +87,9 @@ impl Crowd {
 
     fn sort_many(&mut self) {
         let places: Vec<Vec2> = self.places().collect();
-        // The lattice follows the team, which may fill only a corner of the world.
+        // The lattice follows the team, which may fill only a corner of the world, or one point.
         let (low, high) = places.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), &at| (low.min(at), high.max(at)));
-        self.lattice = Lattice::new(low, high, 4.0 * self.radius, places.len());
+        self.lattice = Lattice::new(low, high, (4.0 * self.radius).max(f32::EPSILON), places.len());
         let entries: Vec<_> = (0..).zip(&places).map(|(robot, &at)| (self.lattice.cell(at) as u32, robot)).collect();
         (self.cells, self.sorted) = (Buckets::new(self.lattice.cells(), &entries), places.len());
         for (slot, &robot) in self.cells.items.iter().enumerate() {

@@ -77,3 +77,9 @@ fn starts_that_cannot_be_are_refused_with_the_fix() {
     let giant = World::new(&square(4.0), Arc::new(Robot::new(model(1.0, 2.5, 0.1, 15.0))), &[]);
     assert!(giant.err().unwrap().0.contains("fits nowhere"));
 }
+
+#[test]
+fn any_number_of_point_robots_may_share_a_start() {
+    let world = world(&square(4.0), model(1.0, 0.0, 0.1, 15.0));
+    assert_eq!(Starts::Given(vec![[2.0, 2.0, 0.0]; 300]).place(&world, 300, &mut rng(1)).unwrap().len(), 300);
+}
