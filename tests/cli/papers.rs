@@ -97,3 +97,22 @@ fn results_are_the_same_at_every_thread_count_and_simd_level() {
         assert!(results.iter().all(|result| *result == results[0]), "{experiment}");
     }
 }
+
+/// The papers' robots have loops of their own, which reuse ranges. A watched episode takes the general one.
+#[test]
+fn the_papers_own_loops_equal_the_general_one() {
+    use evorover::lab::{Compiled, Experiment, Request, load_programs};
+    let population = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/ito-population.txt");
+    for (preset, programs) in [("ito", population), ("ito", "baselines"), ("koza", "koza-best"), ("koza", "baselines")]
+    {
+        let experiment = Experiment::load(&Request::new(preset).set("task.steps=400")).unwrap();
+        for id in experiment.evaluation_cases(Some(1)).unwrap() {
+            let case = experiment.case(id).unwrap();
+            for program in load_programs(programs, &experiment).unwrap() {
+                let quick = case.run(&experiment, &Compiled::new(program.team().unwrap(), &experiment), 400, true);
+                let watched = case.watch(&experiment, &program.driver, &mut |_, _, _, _, _| {}, &mut |_, _| {});
+                assert_eq!(quick, watched, "{}", program.name);
+            }
+        }
+    }
+}
