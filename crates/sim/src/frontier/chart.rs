@@ -84,31 +84,35 @@ impl Chart {
             .all(|on| on.seen && on.tight == 0 && on.near <= cramped)
     }
 
-    /// The cheapest path over seen floor to a cell for which `goal` gives something, last cell first.
+    /// The cheapest path over seen floor to a cell for which `goal` gives something, last cell first. A goal
+    /// that comes with `false` is taken only if there is no other.
     /// `about_turn` points the way the robot faces, and is as many cells long as it could go while turning round.
     pub fn search<T>(
         &mut self,
         from: Vec2,
         about_turn: Vec2,
-        mut goal: impl FnMut(&Self, usize) -> Option<T>,
+        mut goal: impl FnMut(&Self, usize) -> Option<(T, bool)>,
     ) -> Option<(Vec<Vec2>, T)> {
         self.searches += 1;
         let (start, cols) = (self.lattice.cell(from), self.lattice.cols as isize);
         self.cells[start] = Cell { search: self.searches, cost: 0, ..self.cells[start] };
-        let mut queue = BinaryHeap::from([Reverse((0, start))]);
-        while let Some(Reverse((cost, at))) = queue.pop() {
+        let (mut queue, mut fallback) = (Queue::new(start), None);
+        let mut found = None;
+        while let Some((cost, at)) = queue.pop() {
             let here = self.cells[at];
             if cost > here.cost {
                 continue;
             }
-            if let Some(found) = (here.tight == 0).then(|| goal(self, at)).flatten() {
-                let back =
-                    std::iter::successors(Some(at), |&cell| (cell != start).then(|| self.cells[cell].parent as usize));
-                return Some((back.map(|cell| self.lattice.centre(cell)).collect(), found));
+            match (here.tight == 0).then(|| goal(self, at)).flatten() {
+                Some((goal, true)) => {
+                    found = Some((at, goal));
+                    break;
+                }
+                Some((goal, false)) => fallback = fallback.or(Some((at, goal))),
+                None => {}
             }
-            for (offset, length) in [(1, 5), (cols, 5), (cols + 1, 7), (cols - 1, 7)]
-                .into_iter()
-                .flat_map(|(d, length)| [(d, length), (-d, length)])
+            for (offset, length) in
+                [(1, 5), (-1, 5), (cols, 5), (-cols, 5), (cols + 1, 7), (-cols - 1, 7), (cols - 1, 7), (1 - cols, 7)]
             {
                 let next = at.wrapping_add_signed(offset);
                 let turning = if at == start {
@@ -126,11 +130,30 @@ impl Chart {
                         + length * (2 + u32::from(cell.near.min(6)) + 10 * u32::from(cell.tight > 0));
                     if cell.search != self.searches || cost < cell.cost {
                         (cell.search, cell.cost, cell.parent) = (self.searches, cost, at as u32);
-                        queue.push(Reverse((cost, next)));
+                        queue.push(cost, next);
                     }
                 }
             }
         }
-        None
+        let (at, goal) = found.or(fallback)?;
+        let back = std::iter::successors(Some(at), |&cell| (cell != start).then(|| self.cells[cell].parent as usize));
+        Some((back.map(|cell| self.lattice.centre(cell)).collect(), goal))
+    }
+}
+
+/// Cells by rising cost and then number. Both share one word, which halves the work of the heap.
+struct Queue(BinaryHeap<Reverse<u64>>);
+
+impl Queue {
+    fn new(start: usize) -> Self {
+        Self(BinaryHeap::from([Reverse(start as u64)]))
+    }
+
+    fn push(&mut self, cost: u32, cell: usize) {
+        self.0.push(Reverse(u64::from(cost) << 32 | cell as u64));
+    }
+
+    fn pop(&mut self) -> Option<(u32, usize)> {
+        self.0.pop().map(|Reverse(key)| ((key >> 32) as u32, key as u32 as usize))
     }
 }

@@ -21,6 +21,8 @@ struct Explorer {
     path: Vec<Vec2>,
     /// The step at which it gives the goal up, or looks for one again.
     deadline: u32,
+    /// Searches in a row that found nothing.
+    failures: u32,
     /// Where its latest move began, and which way that went.
     pushed: Option<(Vec2, Vec2)>,
     motion: u16,
@@ -96,13 +98,21 @@ impl<'a> Frontier<'a> {
         let turn = self.turns.iter().flatten().map(|&i| self.robot.motions[i].turn.abs()).fold(1.0, f32::max);
         let cells = if self.moves.len() > 1 { 2.0 } else { 180.0 / turn * self.robot.pace() / lattice.size };
         let about_turn = self.explorers[robot].facing * cells;
-        let mut plan = |claims: &[Vec2], by_wall: bool| {
+        let mut plan = |by_wall: bool| {
             self.chart.search(at, about_turn, |chart, cell| {
-                let unseen = [1, -1, lattice.cols as isize, -(lattice.cols as isize)].into_iter().find_map(|offset| {
-                    let line = (1..=chart.tight as isize + 1).map(|i| cell.wrapping_add_signed(i * offset));
-                    line.take_while(|&next| chart.cells.get(next).is_some_and(|next| !next.is_wall()))
-                        .find(|&next| !chart.cells[next].seen)
-                });
+                let mut unseen = None;
+                'ways: for offset in [1, -1, lattice.cols as isize, -(lattice.cols as isize)] {
+                    for next in (1..chart.tight as isize + 2).map(|i| cell.wrapping_add_signed(i * offset)) {
+                        match chart.cells.get(next).filter(|next| !next.is_wall()) {
+                            Some(open) if open.seen => {}
+                            Some(_) => {
+                                unseen = Some(next);
+                                break 'ways;
+                            }
+                            None => break,
+                        }
+                    }
+                }
                 let here = &chart.cells[cell];
                 let unvisited = tool.is_some_and(|(_, along_walls)| !here.visited && (!along_walls || here.near > 0));
                 let goal = if unvisited {
@@ -110,21 +120,21 @@ impl<'a> Frontier<'a> {
                 } else {
                     unseen.filter(|_| tool.is_none_or(|tool| tool.1) && (!by_wall || here.near > 0))
                 };
-                goal.filter(|&goal| claims.iter().all(|claim| claim.distance(lattice.centre(goal)) > apart))
+                let goal = goal?;
+                let is_free = claims.iter().all(|claim| claim.distance(lattice.centre(goal)) > apart);
+                (is_free || !by_wall).then_some((goal, is_free))
             })
         };
         // A robot that sees only a little way finds more wall by keeping to the walls it knows.
         let short_sighted =
             self.robot.model.sensors.iter().all(|sensor| sensor.reach() < 6.0 * f64::from(lattice.size));
-        let found = short_sighted
-            .then(|| plan(&claims, true))
-            .flatten()
-            .or_else(|| plan(&claims, false))
-            .or_else(|| plan(&[], false));
+        let found = short_sighted.then(|| plan(true)).flatten().or_else(|| plan(false));
         let explorer = &mut self.explorers[robot];
         (explorer.path, explorer.goal) = found.map_or((Vec::new(), None), |(path, goal)| (path, Some(goal)));
         let travel = 3.0 * explorer.path.len() as f32 * lattice.size / self.robot.pace();
-        explorer.deadline = explorer.step + (travel + 400.0 / turn) as u32;
+        // A search that fails has covered the whole map, so each waits longer than the last.
+        explorer.failures = if explorer.goal.is_some() { 0 } else { explorer.failures + 1 };
+        explorer.deadline = explorer.step + (travel + 400.0 / turn) as u32 * explorer.failures.clamp(1, 32);
     }
 
     fn give_up(&mut self, robot: usize) {
