@@ -37,20 +37,22 @@ impl Episode<'_> {
     pub fn run<C: Controller + ?Sized, W: Watcher>(&self, level: Level, controller: &mut C, watcher: W) -> Outcome {
         let around = self.surroundings();
         // The papers' robots have the cheapest steps, and gain most from loops of a known length.
-        match (self.world.robot.model.sensors.len(), self.starts.len(), around.compass.is_some()) {
-            (5, 3, true) if !W::WATCHES => {
-                dispatch!(level, simd => self.run_with::<_, _, _, 5, 3>(simd, around, controller, watcher))
+        let on_compass = around.compass.is_some();
+        match (self.world.robot.model.sensors.len(), self.starts.len(), matches!(self.course, Course::Samples(_))) {
+            (5, 3, true) if !W::WATCHES && on_compass => {
+                dispatch!(level, simd => self.run_with::<_, _, _, 5, 3, true>(simd, around, controller, watcher))
             }
-            (12, 1, true) if !W::WATCHES => {
-                dispatch!(level, simd => self.run_with::<_, _, _, 12, 1>(simd, around, controller, watcher))
+            (12, 1, false) if !W::WATCHES && on_compass => {
+                dispatch!(level, simd => self.run_with::<_, _, _, 12, 1, false>(simd, around, controller, watcher))
             }
-            _ => dispatch!(level, simd => self.run_with::<_, _, _, 0, 0>(simd, around, controller, watcher)),
+            _ => dispatch!(level, simd => self.run_with::<_, _, _, 0, 0, false>(simd, around, controller, watcher)),
         }
     }
 
-    /// `N` and `R` are the counts of sensors and robots of a team on the compass, or both 0 for any team.
+    /// `N` and `R` are the counts of sensors and robots of a team on the compass, and `MAPS` says whether its task is
+    /// mapping. With `N` at 0, the loop takes any team and task.
     #[inline(always)]
-    fn run_with<S: Simd, C: Controller + ?Sized, W: Watcher, const N: usize, const R: usize>(
+    fn run_with<S: Simd, C: Controller + ?Sized, W: Watcher, const N: usize, const R: usize, const MAPS: bool>(
         &self,
         simd: S,
         mut around: Surroundings,
@@ -59,40 +61,39 @@ impl Episode<'_> {
     ) -> Outcome {
         let (world, robot) = (self.world, &*self.world.robot);
         let (sensors, robots) = if N > 0 { (N, R) } else { (robot.model.sensors.len(), self.starts.len()) };
-        // This lets the compiler drop what a fixed shape never runs.
-        assert!(N == 0 || (around.compass.is_some() && around.crowd.is_none()));
-        let (on_compass, chunks) = (around.compass.is_some(), (robots * sensors).div_ceil(LANES));
+        let (on_compass, chunks) = (N > 0 || around.compass.is_some(), (robots * sensors).div_ceil(LANES));
         let mut bodies = Row::<_, N>::new(Body::default(), robots);
         let bodies = &mut bodies[..robots];
         bodies.iter_mut().zip(self.starts).for_each(|(body, &start)| *body = Body::new(start));
         let mut progress = Progress::new(self.course, world);
+        let maps = if N > 0 { MAPS } else { progress.mapper.is_some() };
         let mut wiring = Wiring::new(robot, robots, |input| W::WATCHES || controller.reads()[input]);
         let reads_evidence =
             Wiring::new(robot, 0, |input| robot.noise_free && controller.reads()[input]).evidence.is_some();
-        if progress.mapper.is_some() {
+        if maps {
             wiring.sensors.fill(true);
         }
         let senses_at_all = wiring.sensors.contains(&true);
-        let senses_always = W::WATCHES || progress.mapper.is_some() || wiring.evidence.is_some() || robot.model.lag > 0;
+        let senses_always = W::WATCHES || maps || wiring.evidence.is_some() || robot.model.lag > 0;
         let mut eyes = Eyes::<N>::new(world, around.compass, robots, &wiring.sensors);
-        let mut evidence = wiring
-            .evidence
-            .map(move |at| (Evidence::<N>::new(world.extent, robot.model.evidence_cells, robots * sensors), at));
+        let mut evidence = wiring.evidence.map(move |at| {
+            (Evidence::<N>::new(world.extent, robot.model.evidence_cells, robots * sensors, self.steps), at)
+        });
         let mut readings = Row::<_, N>::new([0; LANES], chunks);
         let mut seen: Vec<Sensed> =
             self.starts.iter().filter(|_| W::WATCHES).map(move |&pose| Sensed::new(pose, sensors)).collect();
         let mut ground = (self.measure_overlap && robots > 1).then(|| Ground::new(world));
-        let points_repeat = progress.mapper.is_none() || robot.model.position_noise == 0.0;
+        let points_repeat = !maps || robot.model.position_noise == 0.0;
         let may_settle = robots == 1 && robot.noise_free && points_repeat && !reads_evidence;
         let (mut at_last_pass, mut settling) = (None, false);
         let (mut step, mut robot_steps, mut collisions, mut running) = (0, 0, 0, robots);
 
-        while step < self.steps && running > 0 && !progress.is_done() {
-            if let Some(crowd) = &mut around.crowd {
+        while step < self.steps && running > 0 && (maps || !progress.is_done()) {
+            if !on_compass && let Some(crowd) = &mut around.crowd {
                 crowd.sort();
             }
-            let looks = |r: usize| !bodies[r].halted && (senses_always || !controller.is_holding(r));
-            if senses_always || (senses_at_all && (0..robots).any(looks)) {
+            let looks = |r: usize| senses_always || !controller.is_holding(r);
+            if senses_always || (senses_at_all && (0..robots).any(|r| !bodies[r].halted && looks(r))) {
                 eyes.look(simd, bodies, sensors, around.crowd.as_ref(), looks);
                 for_each::<N>(
                     chunks,
@@ -108,7 +109,9 @@ impl Episode<'_> {
                         if let Some((evidence, _)) = &mut evidence {
                             evidence.mark(simd, &scan);
                         }
-                        progress.record(simd, &scan, step);
+                        if maps {
+                            progress.record(simd, &scan, step);
+                        }
                         if W::WATCHES {
                             note(&mut seen, sensors, &scan);
                         }
@@ -136,7 +139,7 @@ impl Episode<'_> {
                     }
                     let decision = controller.decide(r);
                     if may_settle && decision.new_pass {
-                        let now = (body.at, body.facing, body.bumped);
+                        let now = (body.at, body.point, body.facing, body.bumped);
                         let same = at_last_pass == Some(now);
                         if same && controller.repeats(settling) {
                             settled = true;
@@ -149,13 +152,19 @@ impl Episode<'_> {
                     }
                     if let Some(motion) = decision.motion {
                         let from = body.at;
-                        around.advance(simd, r, body, motion, || Draw::new(self.seed, step, r, MOTION));
+                        if on_compass {
+                            around.take_leg(simd, body, motion);
+                        } else {
+                            around.advance(simd, r, body, motion, Draw::new(self.seed, step, r, MOTION));
+                        }
                         collisions += u64::from(body.bumped);
                         if body.halted {
                             running -= 1;
                             eyes.shut(r * sensors..(r + 1) * sensors);
                         }
-                        progress.visit(from, &body.at, step, r);
+                        if !maps {
+                            progress.visit(from, body.at, step, r);
+                        }
                     }
                     robot_steps += 1;
                 },
@@ -188,10 +197,12 @@ impl Episode<'_> {
             crowd
         });
         let on_compass = crowd.is_none() && self.starts.iter().all(|pose| pose.heading % 15.0 == 0.0);
+        let compass = world.compass.as_ref().filter(|_| on_compass);
         Surroundings {
             world,
+            legs: compass.map_or(&[], |compass| &compass.legs),
             motions: &world.robot.motions,
-            compass: world.compass.as_ref().filter(|_| on_compass),
+            compass,
             crowd,
             noise: Noise::tables(),
         }

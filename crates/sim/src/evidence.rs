@@ -8,7 +8,9 @@ use glam::Vec2;
 
 pub struct Evidence<const N: usize> {
     /// In thousandths, as programs read them.
-    counts: Vec<u64>,
+    counts: Vec<i32>,
+    /// Whether the episode is long enough to fill a count.
+    saturates: bool,
     per_unit: Vec2,
     side: i32,
     /// For the team's row of sensors: the cell in which each reading ends, and what it adds.
@@ -17,9 +19,10 @@ pub struct Evidence<const N: usize> {
 }
 
 impl<const N: usize> Evidence<N> {
-    pub fn new(extent: Vec2, side: usize, row: usize) -> Self {
+    pub fn new(extent: Vec2, side: usize, row: usize, steps: u32) -> Self {
         let [cells, adds] = [(); 2].map(|()| Row::new([0; LANES], row.div_ceil(LANES)));
-        Self { counts: vec![0; side * side], per_unit: side as f32 / extent, side: side as i32, cells, adds }
+        let saturates = 1000 * row as u64 * u64::from(steps) > i32::MAX as u64;
+        Self { counts: vec![0; side * side], saturates, per_unit: side as f32 / extent, side: side as i32, cells, adds }
     }
 
     /// A point outside the grid counts in the nearest cell.
@@ -37,11 +40,13 @@ impl<const N: usize> Evidence<N> {
     pub fn count_and_read(&mut self, first: usize, inputs: &mut [i32]) {
         let (counts, places) = (self.counts.as_mut_slice(), first..first + inputs.len());
         let (cells, adds) = (&self.cells.as_flattened()[places.clone()], &self.adds.as_flattened()[places]);
-        for (&cell, &add) in cells.iter().zip(adds) {
-            counts[cell as u32 as usize] += u64::from(add as u32);
+        if self.saturates {
+            for (&cell, &add) in cells.iter().zip(adds) {
+                counts[cell as u32 as usize] = counts[cell as u32 as usize].saturating_add(add);
+            }
+        } else {
+            cells.iter().zip(adds).for_each(|(&cell, &add)| counts[cell as u32 as usize] += add);
         }
-        for (input, &cell) in inputs.iter_mut().zip(cells) {
-            *input = counts[cell as u32 as usize].min(i32::MAX as u64) as i32;
-        }
+        inputs.iter_mut().zip(cells).for_each(|(input, &cell)| *input = counts[cell as u32 as usize]);
     }
 }

@@ -15,6 +15,8 @@ pub struct Wiring<'a> {
     /// Where the gauges start, if any is read.
     own: Option<usize>,
     lag: usize,
+    /// Whether there is nothing to do but copy the ranges.
+    is_plain: bool,
     /// The readings of each robot's latest `lag` steps.
     late: Vec<i32>,
 }
@@ -30,6 +32,7 @@ impl<'a> Wiring<'a> {
             evidence: None,
             own: None,
             lag,
+            is_plain: false,
             late,
         };
         for (i, kind) in robot.inputs.iter().enumerate().filter(|&(i, _)| reads(i)) {
@@ -50,6 +53,7 @@ impl<'a> Wiring<'a> {
                 InputKind::Gauge(gauge) => wiring.own = Some(i - gauge),
             }
         }
+        wiring.is_plain = lag == 0 && !wiring.least && wiring.minima.is_empty() && wiring.own.is_none();
         wiring
     }
 
@@ -64,6 +68,9 @@ impl<'a> Wiring<'a> {
         body: &Body,
         on_compass: bool,
     ) {
+        if self.is_plain {
+            return;
+        }
         if self.lag > 0 {
             self.delay(inputs, step, robot);
         }

@@ -21,6 +21,15 @@ pub fn put<T>(row: &mut [[T; LANES]], at: usize, lanes: [T; LANES]) {
     *row.as_flattened_mut()[at..].first_chunk_mut().expect("the row has lanes to spare") = lanes;
 }
 
+/// The lanes of `a` from `by` on, and then those of `b`. It is one shuffle where `by` is a constant.
+#[inline(always)]
+pub fn slid<S: Simd>(a: f32x8<S>, b: f32x8<S>, by: usize) -> f32x8<S> {
+    macro_rules! any_of {
+        ($($by:literal)*) => { match by { $($by => a.slide::<$by>(b),)* _ => b } };
+    }
+    any_of!(0 1 2 3 4 5 6 7)
+}
+
 /// Lane i of the result is the least lane of `rows[i]`.
 #[inline(always)]
 pub fn least_of_each<S: Simd>(simd: S, rows: [u32x8<S>; LANES]) -> u32x8<S> {

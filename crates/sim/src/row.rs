@@ -1,5 +1,7 @@
 //! Storage for the step loop.
 
+use crate::lanes::{LANES, Lanes, load, put, slid, splat};
+use fearless_simd::prelude::*;
 use std::ops::{Deref, DerefMut};
 
 /// The most items in a row of a fixed shape: the papers' teams, or their sensors in eights with one to spare.
@@ -55,4 +57,42 @@ pub fn for_each<const N: usize>(count: usize, mut work: impl FnMut(usize)) {
     if count > 2 {
         work(2);
     }
+}
+
+/// Fills a team's rows of sensors from the banks of eight that `bank` gives for a robot.
+#[inline(always)]
+pub fn pack<S: Simd, const N: usize, const ROWS: usize>(
+    simd: S,
+    mut rows: [&mut Row<Lanes, N>; ROWS],
+    [robots, sensors]: [usize; 2],
+    bank: impl Fn(usize, usize) -> [Lanes; ROWS],
+) {
+    let banks = sensors.div_ceil(LANES);
+    if N == 0 {
+        let mut rows = rows.map(|row| &mut row[..=(robots * sensors).div_ceil(LANES)]);
+        for r in 0..robots {
+            for b in 0..banks {
+                rows.iter_mut().zip(bank(r, b)).for_each(|(row, lanes)| put(row, r * sensors + b * LANES, lanes));
+            }
+        }
+        return;
+    }
+    // These are shuffles. A load that spans two of the writes above waits until both have reached the cache.
+    let (mut latest, mut filled) = ([splat(simd, 0.0); ROWS], 0);
+    for_each::<N>(
+        robots * banks,
+        #[inline(always)]
+        |i| {
+            let (count, room) = ((sensors - i % banks * LANES).min(LANES), LANES - filled % LANES);
+            for ((row, latest), lanes) in rows.iter_mut().zip(&mut latest).zip(bank(i / banks, i % banks)) {
+                let lanes = load(simd, &lanes);
+                row[filled / LANES] = slid(*latest, lanes, room).to_array();
+                if count > room {
+                    row[filled / LANES + 1] = slid(lanes, lanes, room).to_array();
+                }
+                *latest = slid(*latest, lanes, count);
+            }
+            filled += count;
+        },
+    );
 }

@@ -21,11 +21,22 @@ pub struct Pose {
     pub heading: f32,
 }
 
+/// One step of a motion from one heading on the compass.
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+pub(crate) struct Leg {
+    pub delta: Vec2,
+    /// The heading after it.
+    pub point: u32,
+    pub moves: bool,
+}
+
 pub(crate) struct Compass {
     pub index: CompassIndex,
-    /// For each heading, each bank's directions.
-    pub aims: Vec<Aim>,
-    pub facing: [Vec2; POINTS],
+    /// For each bank, its directions at each heading.
+    pub aims: Vec<[Aim; POINTS]>,
+    /// For each motion, at each heading.
+    pub legs: Vec<Leg>,
     /// For each turn on the spot after which the sensors lie along the same rays: the sensor that had each one's ray.
     pub shuffles: [Option<[u8; POINTS]>; POINTS],
 }
@@ -166,9 +177,16 @@ impl Compass {
         let index = CompassIndex::new(walls, extent, tolerance)?;
         let points: Vec<usize> =
             robot.model.sensors.iter().map(|s| (s.angle.rem_euclid(360.0) / 15.0) as usize).collect();
-        let banks = (0..POINTS).flat_map(|heading| points.chunks(crate::lanes::LANES).map(move |bank| (heading, bank)));
-        let aims = banks.map(|(heading, bank)| {
+        let aim = |bank: &[usize], heading: usize| {
             index.aim(std::array::from_fn(|i| (heading + bank.get(i).unwrap_or(&bank[0])) % POINTS))
+        };
+        let aims = points.chunks(crate::lanes::LANES).map(|bank| std::array::from_fn(|heading| aim(bank, heading)));
+        let legs = robot.motions.iter().flat_map(|motion| {
+            (0..POINTS).map(|point| Leg {
+                delta: direction(15.0 * point as f64).rotate(motion.chord),
+                point: ((point + motion.points) % POINTS) as u32,
+                moves: motion.moves,
+            })
         });
         let shuffle = |turn: usize| {
             let mut shuffle = [0; POINTS];
@@ -178,11 +196,6 @@ impl Compass {
             }
             Some(shuffle)
         };
-        Some(Self {
-            shuffles: std::array::from_fn(shuffle),
-            aims: aims.collect(),
-            index,
-            facing: std::array::from_fn(|point| direction(15.0 * point as f64)),
-        })
+        Some(Self { shuffles: std::array::from_fn(shuffle), aims: aims.collect(), legs: legs.collect(), index })
     }
 }

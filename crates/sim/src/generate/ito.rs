@@ -58,17 +58,21 @@ fn grow_maze(count: usize, rng: &mut impl Rng) -> Plan {
             let (a, b) = (side * (low[axis] - from[axis]), side * (high[axis] - from[axis]));
             (a.min(b), a.max(b), (low[1 - axis] - from[1 - axis]).max(from[1 - axis] - high[1 - axis]))
         });
-        let ahead =
-            placed.clone().filter(|&(near, _, aside)| aside <= 0.0 && near > 0.0).map(|wall| wall.0).reduce(f64::min);
-        match ahead.filter(|&ahead| ahead >= 2.0 * DOOR) {
-            Some(ahead) if !placed.clone().any(|(near, far, aside)| aside <= DOOR && far > 0.0 && near < ahead) => {
-                let mut to = from;
-                to[axis] += side * (ahead - DOOR);
-                boxes.push((from.min(to), from.max(to)));
-                plan.walls.push(Wall(from, to, WallKind::Loose));
-                failures = 0;
-            }
-            _ => failures += 1,
+        let nearer =
+            |limit: f64| placed.clone().any(|(near, far, aside)| (aside <= DOOR) & (far > 0.0) & (near < limit));
+        let crossed = placed.clone().filter(|&(near, _, aside)| aside <= 0.0 && near > 0.0);
+        // Most tries fail the first test, which is the cheapest.
+        if !nearer(2.0 * DOOR)
+            && let Some(ahead) = crossed.map(|wall| wall.0).reduce(f64::min)
+            && !nearer(ahead)
+        {
+            let mut to = from;
+            to[axis] += side * (ahead - DOOR);
+            boxes.push((from.min(to), from.max(to)));
+            plan.walls.push(Wall(from, to, WallKind::Loose));
+            failures = 0;
+        } else {
+            failures += 1;
         }
     }
     plan

@@ -69,9 +69,10 @@ impl CompassIndex {
         let (per_strip, per_row) = (strips as f32 / (2.0 * half), ROWS as f32 / (2.0 * half));
         let table = Vec::with_capacity(POINTS * strips * ROWS);
         let mut index = Self { centre: extent / 2.0, half, strips, per_strip, per_row, table, blocks: vec![EMPTY] };
+        let edges = std::array::from_fn(|row| row as f32 / per_row - half);
         for point in 0..POINTS {
             let mut pieces = index.pieces(walls, direction(15.0 * point as f64), tolerance);
-            (0..strips).for_each(|strip| index.add_strip(pieces.get_mut(strip)));
+            (0..strips).for_each(|strip| index.add_strip(pieces.get_mut(strip), &edges));
         }
         (index.blocks.len() <= usize::from(u16::MAX)).then_some(index)
     }
@@ -106,30 +107,28 @@ impl CompassIndex {
         Buckets::new(self.strips, &entries)
     }
 
-    fn add_strip(&mut self, pieces: &mut [Piece]) {
+    /// `edges` are the v at which each row starts.
+    fn add_strip(&mut self, pieces: &mut [Piece], edges: &[f32; ROWS + 1]) {
         /// A block serves later rows until fewer than this many of its walls lie ahead of them.
         const AHEAD: usize = 5;
         pieces.sort_by(|a, b| a.near.total_cmp(&b.near));
-        let (mut block, mut serves_until, mut first) = (0, f32::NEG_INFINITY, 0);
-        let mut chosen: Vec<usize> = Vec::new();
-        for row in 0..ROWS {
-            let [from, to] = [row, row + 1].map(|i| i as f32 / self.per_row - self.half);
-            if to > serves_until {
-                first += pieces[first..].iter().take_while(|piece| piece.far < from).count();
-                let live = || (first..pieces.len()).filter(|&i| pieces[i].far >= from).take(LANES + 1);
-                if !live().eq(chosen.iter().copied()) {
-                    chosen.clear();
-                    chosen.extend(live());
-                    let ninth = chosen.get(LANES).map(|&i| pieces[i].near);
-                    serves_until = ninth.map_or(f32::INFINITY, |_| pieces[chosen[LANES - AHEAD]].near);
-                    block = self.blocks.len() as u16;
-                    self.blocks.push(Block::new(
-                        chosen.iter().take(LANES).map(|&i| pieces[i]),
-                        ninth.unwrap_or(f32::INFINITY),
-                    ));
-                }
+        let (mut row, mut first, mut block, mut chosen) = (0, 0, 0, [usize::MAX; LANES + 1]);
+        while row < ROWS {
+            first += pieces[first..].iter().take_while(|piece| piece.far < edges[row]).count();
+            let (mut live, mut count) = ([usize::MAX; LANES + 1], 0);
+            for i in (first..pieces.len()).filter(|&i| pieces[i].far >= edges[row]).take(LANES + 1) {
+                (live[count], count) = (i, count + 1);
             }
-            self.table.push(block);
+            let ninth = pieces.get(live[LANES]).map(|piece| piece.near);
+            if live != chosen {
+                (block, chosen) = (self.blocks.len() as u16, live);
+                let walls = live[..count.min(LANES)].iter().map(|&i| pieces[i]);
+                self.blocks.push(Block::new(walls, ninth.unwrap_or(f32::INFINITY)));
+            }
+            let serves_until = ninth.map_or(f32::INFINITY, |_| pieces[live[LANES - AHEAD]].near);
+            let rows = 1 + edges[row + 2..].partition_point(|&end| end <= serves_until);
+            self.table.extend(std::iter::repeat_n(block, rows));
+            row += rows;
         }
     }
 

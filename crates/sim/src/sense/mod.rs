@@ -3,7 +3,6 @@
 
 mod beams;
 mod fans;
-mod recall;
 mod sightings;
 
 use crate::body::Body;
@@ -43,6 +42,7 @@ struct Echoes<const N: usize> {
 }
 
 #[allow(clippy::large_enum_variant, reason = "there is one an episode, and its rows belong on the stack")]
+#[repr(u8)]
 enum Caster<'a, const N: usize> {
     Beams(Beams<'a, N>),
     Fans(Fans<'a>),
@@ -56,6 +56,7 @@ pub struct Eyes<'a, const N: usize> {
     position_noise: f32,
     blurs: bool,
     drops: bool,
+    strays: bool,
 }
 
 impl<'a, const N: usize> Eyes<'a, N> {
@@ -68,13 +69,14 @@ impl<'a, const N: usize> Eyes<'a, N> {
         live.as_flattened_mut()[..row].fill(-1);
         Self {
             caster: match compass {
-                Some(compass) => Caster::Beams(Beams::new(world, compass, robots, chunks)),
+                Some(compass) => Caster::Beams(Beams::new(world, compass, chunks)),
                 None => Caster::Fans(Fans::new(world, robots, wanted)),
             },
             echoes: Echoes { x, y, dx, dy, range, live },
             noise: Noise::tables(),
             noise_floor: robot.model.noise_floor as f32,
             position_noise: robot.model.position_noise as f32,
+            strays: robot.model.position_noise as f32 != 0.0,
             blurs: robot.banks.iter().any(|bank| bank.noise != [0.0; LANES]),
             drops: robot.banks.iter().any(|bank| bank.dropout != [0.0; LANES]),
         }
@@ -90,7 +92,7 @@ impl<'a, const N: usize> Eyes<'a, N> {
     pub fn look<S: Simd>(
         &mut self,
         simd: S,
-        bodies: &[Body],
+        bodies: &mut [Body],
         sensors: usize,
         crowd: Option<&Crowd>,
         looks: impl Fn(usize) -> bool,
@@ -100,7 +102,7 @@ impl<'a, const N: usize> Eyes<'a, N> {
             Caster::Fans(_) if N > 0 => unreachable!("a fixed shape is on the compass"),
             Caster::Fans(fans) => {
                 for (r, body) in bodies.iter().enumerate() {
-                    if looks(r) {
+                    if !body.halted && looks(r) {
                         fans.cast(simd, r, body, crowd, &mut self.echoes);
                     }
                 }
@@ -125,7 +127,7 @@ impl<'a, const N: usize> Eyes<'a, N> {
         }
         let range = met.select(noisy.max(min).min(max), max);
         let (mut x, mut y) = (from[0], from[1]);
-        if self.position_noise != 0.0 {
+        if self.strays {
             x += load(simd, self.noise.normal(draw, 1)) * self.position_noise;
             y += load(simd, self.noise.normal(draw, 2)) * self.position_noise;
         }

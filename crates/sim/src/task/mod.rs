@@ -166,14 +166,13 @@ impl<'a> Progress<'a> {
         }
     }
 
-    /// `to` is a reference so that mapping, which has no use for it, never waits to load it.
     #[inline(always)]
-    pub fn visit(&mut self, from: Vec2, to: &Vec2, step: u32, robot: usize) {
+    pub fn visit(&mut self, from: Vec2, to: Vec2, step: u32, robot: usize) {
         let claim = |tally| Claim { tally, step: step + 1, robot: robot as u32 };
         match self.course {
-            Course::Tiles(tiles) => tiles.visit(self.world, from, *to, claim(&mut self.tally)),
+            Course::Tiles(tiles) => tiles.visit(self.world, from, to, claim(&mut self.tally)),
             Course::Samples(_) => {}
-            Course::Other(other) => other.visit(self.world, from, *to, claim(&mut self.tally)),
+            Course::Other(other) => other.visit(self.world, from, to, claim(&mut self.tally)),
         }
     }
 

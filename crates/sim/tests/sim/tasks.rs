@@ -60,3 +60,11 @@ fn evidence_is_read_after_all_of_a_robots_points_are_counted() {
     let log = run(&world, mapping(&world), &[pose(5.1, 5.1, 0.0); 2], 1, |_, _| None).1;
     assert_eq!((&log[0][0].1[4..7], &log[1][0].1[4..7]), (&[2000, 2000, 1000][..], &[4000, 4000, 2000][..]));
 }
+
+#[test]
+fn evidence_stops_at_the_greatest_value_that_a_program_can_read() {
+    let world = world(&square(10.0), Model { evidence_cells: 1, ..model(1.0, 0.0, 0.1, 15.0) });
+    let log = run(&world, mapping(&world), &[pose(5.1, 5.1, 0.0); 3], 30_000, |_, _| None).1;
+    let counts: Vec<i32> = log[2].iter().map(|step| step.1[25]).collect();
+    assert!(counts[0] == 72_000 && counts.is_sorted() && counts.last() == Some(&i32::MAX));
+}
