@@ -134,6 +134,8 @@ fn a_file_that_names_no_task_is_refused() {
     desk.write("e.toml", "");
     desk.fails("run e.toml", 2, "e.toml: the experiment names no task");
     desk.fails("run koza --seeds 1..2 --vary seed=5,6", 2, "use --seeds");
+    desk.fails("run koza --vary robot.contact=stop,halt,stop", 2, "`stop` is given twice");
+    desk.fails("run koza --vary robot.contact=stop,halt --vary Robot.Contact=slide", 2, "all its values in one");
 }
 
 #[test]

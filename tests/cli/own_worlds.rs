@@ -154,3 +154,14 @@ fn another_robot_on_a_run_folder_brings_its_own_defaults() {
         assert_eq!(mean("a"), mean("sweep"));
     }
 }
+
+#[test]
+fn a_unit_is_never_taken_for_metres_against_its_name_or_size() {
+    let desk = Desk::new();
+    let rest = "radius = 10\nsensors = [{ name = 'S', angle = 0 }]\nactions = [{ name = 'GO', forward = 5 }]";
+    desk.write("named.toml", format!("unit_name = 'CM'\n{rest}"));
+    desk.write("sized.toml", format!("unit = 0.01\n{rest}"));
+    desk.write("p.lisp", "(IFLTE 30 S GO 0)");
+    desk.fails("show p.lisp --on explore --robot named.toml", 2, "named.toml:1: `unit_name` only labels");
+    assert!(desk.ok("show p.lisp --on explore --robot sized.toml --as rules").contains("30 cm"));
+}

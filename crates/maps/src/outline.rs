@@ -3,7 +3,10 @@
 use crate::{Map, NOTABLE, other_region_note};
 use evorover_sim::{DVec2, MAX_WALLS, Plan};
 use geo::orient::Direction;
-use geo::{Area, BooleanOps, Contains, InteriorPoint, LineString, MultiPolygon, Orient, Point, Polygon};
+use geo::{
+    Area, BooleanOps, BoundingRect, Contains, InteriorPoint, Intersects, LineString, MultiPolygon, Orient, Point,
+    Polygon,
+};
 
 type Points = Vec<[f64; 2]>;
 
@@ -57,10 +60,17 @@ pub fn from_outline(
         plan.add_ring(&ring.coords().map(|point| DVec2::new(point.x, point.y)).collect::<Vec<_>>());
     }
     let large = regions.iter().filter(|region| region.unsigned_area() > NOTABLE * arena.unsigned_area()).take(10);
-    Ok(Map {
-        plan,
-        grid: None,
-        files: Vec::new(),
-        notes: large.map(|region| other_region_note(region.unsigned_area(), inside(region))).collect(),
-    })
+    let others = large.map(|region| other_region_note(region.unsigned_area(), inside(region)));
+    let notes = others.chain(strays(outline, "obstacle", obstacles)).chain(strays(outline, "wall", walls)).collect();
+    Ok(Map { plan, grid: None, files: Vec::new(), notes })
+}
+
+/// A note on the shapes that lie clear of the box round the outline, as they do after a slip in units or axes.
+fn strays(outline: &[[f64; 2]], kind: &str, shapes: &[Points]) -> Option<String> {
+    let bounds = |points: &[[f64; 2]]| LineString::from(points.to_vec()).bounding_rect();
+    let arena = bounds(outline)?;
+    let mut outside = (1..).zip(shapes).filter(|(_, shape)| bounds(shape).is_some_and(|own| !own.intersects(&arena)));
+    let (first, more) = (outside.next()?.0, outside.count());
+    let others = if more > 0 { format!(" (like {more} more)") } else { String::new() };
+    Some(format!("{kind} {first}{others} lies outside the outline, and has no effect; coordinates are in metres"))
 }

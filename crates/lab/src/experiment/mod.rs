@@ -7,6 +7,7 @@ mod primitives;
 mod request;
 mod settings;
 mod tasks;
+mod units;
 mod worlds;
 
 pub use check::{MAX_EPISODES, MAX_POPULATION};

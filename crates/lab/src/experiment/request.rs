@@ -1,6 +1,7 @@
 //! An experiment as it was asked for, and the files that this brings in.
 
 use super::layers::Layer;
+use super::units::name_the_unit;
 use crate::builtin::{Builtin, DEFAULTS, PRESETS, ROBOTS};
 use crate::error::{Error, Result, suggest};
 use serde::Deserialize;
@@ -76,14 +77,16 @@ impl Request {
         let mut all = Layer::parse("the defaults", DEFAULTS)?;
         let model =
             given.get("robot", "model").or(all.get("robot", "model")).and_then(Value::as_str).unwrap_or(CUSTOM_ROBOT);
-        all.overlay(robot_layer(model).map_err(|error| match error {
+        let mut stated = robot_layer(model).map_err(|error| match error {
             Some(error) => error,
             None => {
                 let hint = suggest(model, ROBOTS.iter().map(|robot| robot.name));
                 given.fault("robot.model", format!("`{model}` is neither a built-in robot nor a file{hint}"))
             }
-        })?);
-        all.overlay(given);
+        })?;
+        stated.overlay(given);
+        name_the_unit(&mut stated)?;
+        all.overlay(stated);
         Ok(all)
     }
 }

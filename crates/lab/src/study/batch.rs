@@ -56,7 +56,11 @@ fn alternatives(text: &str) -> Result<Vec<(String, String)>> {
         depth += if quoted { 0 } else { i32::from("[{".contains(c)) - i32::from("]}".contains(c)) };
         c == ',' && depth == 0 && !quoted
     });
-    Ok(values.map(|value| (key.trim().to_string(), value.trim().to_string())).collect())
+    let (values, mut seen) = (values.map(str::trim).collect::<Vec<_>>(), BTreeSet::new());
+    if let Some(twice) = values.iter().find(|&value| !seen.insert(value)) {
+        return Err(Error::Input(format!("--vary {text}: `{twice}` is given twice")));
+    }
+    Ok(values.into_iter().map(|value| (key.trim().to_string(), value.to_string())).collect())
 }
 
 /// Sets up the folder of one study. Nothing is run yet.
@@ -72,6 +76,10 @@ pub fn plan_study(experiment: &Experiment, seeds: &[u64], seconds: Option<f64>, 
 pub fn plan_studies(request: &Request, seeds: &[u64], vary: &[String], seconds: Option<f64>, out: &Path) -> Result<()> {
     let mut combinations: Vec<Vec<(String, String)>> = vec![Vec::new()];
     for options in vary.iter().map(|text| alternatives(text)).collect::<Result<Vec<_>>>()? {
+        let key = &options[0].0;
+        if combinations[0].iter().any(|earlier| earlier.0.eq_ignore_ascii_case(key)) {
+            return Err(Error::Input(format!("--vary {key} is given twice; list all its values in one")));
+        }
         if combinations.len() * options.len() * seeds.len().max(1) > MAX_RUNS {
             return Err(Error::Input(format!("the study is past the limit of {MAX_RUNS} runs")));
         }

@@ -126,6 +126,13 @@ fn outlines_may_run_either_way_cross_themselves_and_overlap() {
 }
 
 #[test]
+fn an_obstacle_outside_the_outline_is_pointed_out() {
+    let triangle = |side: f64| vec![[side, side], [2.0 * side, side], [side, 2.0 * side]];
+    let map = from_outline(&triangle(4.0), &[triangle(3.0), triangle(300.0)], &[], None).unwrap();
+    assert!(matches!(&map.notes[..], [note] if note.starts_with("obstacle 2 lies outside")), "{:?}", map.notes);
+}
+
+#[test]
 fn a_wall_right_across_an_outline_makes_two_regions() {
     let (outline, walls) = ([[0.0, 0.0], [8.0, 0.0], [8.0, 4.0], [0.0, 4.0]], [vec![[3.0, 0.0], [3.0, 4.0]]]);
     let [largest, other] = [None, Some(DVec2::ONE)].map(|start| from_outline(&outline, &[], &walls, start).unwrap());
