@@ -54,7 +54,8 @@ fn experiment(bytes: &[u8]) -> Result<()> {
 
 fn bounce(request: &Request) -> Result<()> {
     let experiment = Experiment::load(request)?;
-    baselines::programs(&experiment).iter().take(2).try_for_each(|(_, team)| drive(&experiment, team))
+    let untuned = baselines::BASELINES.iter().filter_map(|baseline| baseline.program(&experiment, Default::default()));
+    untuned.take(2).try_for_each(|team| drive(&experiment, &team))
 }
 
 /// The input is tried as a whole file, and as the body of one whose checksums are right.

@@ -10,9 +10,13 @@ from . import _native
 
 try:
     import dask
-    from distributed import Client, Future
+    from distributed import Client, Future, wait
 except ImportError as error:
     raise _native.Error("a cluster needs Dask; install it with: pip install 'evorover[dask]'") from error
+
+# Seconds to wait for a first worker, and for another once all have been lost.
+PATIENCE_AT_FIRST = 10.0
+PATIENCE_LATER = 120.0
 
 _worker = functools.lru_cache(maxsize=4)(_native.Worker)
 
@@ -21,11 +25,19 @@ def _serve(packed: str, task: str) -> str:
     return _worker(packed).serve(task)
 
 
+def _expect_a_worker(client: Client, seconds: float) -> None:
+    try:
+        client.wait_for_workers(1, timeout=seconds)
+    except TimeoutError:
+        fix = "start some, or call client.wait_for_workers(N) first"
+        raise _native.Error(f"the Dask cluster has had no workers for {seconds:g} s; {fix}") from None
+
+
 class Carrier:
     def __init__(self, client: Client) -> None:
         if not isinstance(client, Client):
             raise TypeError("`client` must be a distributed.Client; make one with Client(cluster) or Client(address)")
-        client.wait_for_workers(1)
+        _expect_a_worker(client, PATIENCE_AT_FIRST)
         self._threads = [address for address, count in client.nthreads().items() for _ in range(count)]
         self.slots = len(self._threads)
         self._busy = [0] * self.slots
@@ -63,8 +75,17 @@ class Carrier:
                     calls.append(dask.delayed(_serve)(self._experiments[key], task))
             # The last round's results are let go only now, or the message that frees them would hold this one up.
             self._latest = futures = self._client.compute(calls, optimize_graph=False)
-            return list(self._client.gather(futures))
+            return self._gather(futures)
         finally:
             with self._lock:
                 for slot in slots:
                     self._busy[slot] -= 1
+
+    def _gather(self, futures: list[Future[str]]) -> list[str]:
+        while True:
+            try:
+                wait(futures, timeout=5)
+            except TimeoutError:
+                _expect_a_worker(self._client, PATIENCE_LATER)
+            else:
+                return list(self._client.gather(futures))

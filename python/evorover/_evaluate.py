@@ -26,6 +26,9 @@ class Measures:
     last_gain: NDArray[np.float64]
     """The step at which the score last rose."""
     collisions: NDArray[np.float64]
+    """Blocked steps."""
+    crashes: NDArray[np.float64]
+    """Robots that a collision stopped for good."""
     robot_steps: NDArray[np.float64]
     """The steps that the robots took between them."""
 
@@ -47,7 +50,7 @@ def evaluate(
     threads: int | None = None,
     **options: Any,
 ) -> Measures:
-    """Scores programs on the same unseen worlds, with `episodes` on each kind of world or map.
+    """Scores programs on the same worlds, starts and noise, with `episodes` on each kind of world or map.
 
     A program is its text, a name or file as the command takes them, or anything whose `str` is one, such as a DEAP
     tree. `baselines` and a `.txt` file give a row for each program in them. `options` are those of `Experiment`; load

@@ -24,8 +24,8 @@ def _toml(value: Any) -> str:
         return "{" + ", ".join(f"{_toml(key)} = {_toml(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(_toml, value)) + "]"
-    if isinstance(value, float):
-        return repr(value)
+    if hasattr(value, "__float__") and not isinstance(value, int):
+        return repr(float(value))
     return json.dumps(value if isinstance(value, int) else str(value), ensure_ascii=False)
 
 
@@ -51,6 +51,9 @@ class Experiment:
         maps = [map] if isinstance(map, str | os.PathLike) else list(map)
         assignments = [f"{key}={_toml(value)}" for key, value in (set or {}).items()]
         model = None if robot is None else os.fspath(robot)
+        start = None if start is None else (float(start[0]), float(start[1]))
+        if resolution is not None and grid is None and not maps:
+            warnings.warn("`resolution` has no effect without a `map` or `grid`", stacklevel=2)
         point = start if grid is None else None
         native = _native.Experiment.load(os.fspath(name), assignments, model, maps, resolution, point)
         if grid is not None:

@@ -4,7 +4,19 @@ from typing import final
 
 from typing_extensions import Self
 
-__all__ = ["COLUMNS", "VERSION", "Error", "Experiment", "Hooks", "InputError", "Worker", "main", "resume", "run"]
+__all__ = [
+    "COLUMNS",
+    "VERSION",
+    "Error",
+    "Experiment",
+    "Hooks",
+    "InputError",
+    "Worker",
+    "main",
+    "resume",
+    "run",
+    "study_seeds",
+]
 
 VERSION: str
 COLUMNS: list[str]
@@ -66,3 +78,4 @@ def resume(
     path: str | PathLike[str], seconds: float | None, generations: int | None, hooks: Hooks
 ) -> tuple[str, list[Experiment]]: ...
 def main(args: Sequence[str], connect: Callable[[str], object]) -> int: ...
+def study_seeds(name: str) -> list[int]: ...

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+import os
 import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 class Run:
     best: Program
     score: float
-    """On unseen test worlds; for the papers' presets, in training."""
+    """In the test episodes; for the papers' presets, in training."""
     history: dict[str, list[float]] = field(repr=False)
     """The columns of generations.csv. `pandas.DataFrame` takes it as it is."""
     summary: dict[str, Any] = field(repr=False)
@@ -114,6 +115,8 @@ def run(
     """
     if seeds is not None and (isinstance(seeds, str) or not isinstance(seeds, Iterable)):
         raise TypeError(f"`seeds` must be whole numbers, such as range(1, 31), not {seeds!r}")
+    if seeds is None and options.get("seed") is None and not isinstance(experiment, Experiment):
+        seeds = _native.study_seeds(os.fspath(experiment)) or None
     native, hooks = loaded(experiment, **options)._native, _hooks(threads, fitness, callback, client)
     return _result(_native.run(native, out, None if seeds is None else list(seeds), _seconds(time), hooks))
 

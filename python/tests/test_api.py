@@ -118,3 +118,23 @@ def test_examples(example, printed):
 def test_the_readmes_example(capsys):
     exec(re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1])
     assert "over and over" in capsys.readouterr().out
+
+
+def test_numpys_numbers_are_settings():
+    plain = {"task.sweep_radius": 1.5, "task.steps": 50, "world.office_size": [6, 7]}
+    numpy = {
+        "task.sweep_radius": np.float64(1.5),
+        "task.steps": np.float64(50),
+        "world.office_size": [np.longdouble(6), np.float32(7)],
+    }
+    first, second = (evorover.evaluate("MF", on="sweep", episodes=1, set=given).scores for given in (plain, numpy))
+    assert first == second
+
+
+def test_notes_are_warnings_and_a_study_repeats_its_seeds():
+    with pytest.warns(UserWarning, match="no effect"):
+        evorover.Experiment("sweep", set={"task.tile": 3})
+    evorover.run("koza", seeds=[4, 7], set={"search.generations": 1}, out="a")
+    assert [run.summary["seed"] for run in evorover.run("a", out="b").runs] == [4, 7]
+    with pytest.warns(UserWarning, match="was bred for"):
+        evorover.Program("a/seed-4", on="koza", set={"robot.contact": "halt"})

@@ -52,3 +52,11 @@ def test_a_worker_of_another_version_is_refused():
     packed = evorover.Experiment("koza")._native.pack()
     with pytest.raises(evorover.Error, match="install the same version"):
         _native.Worker(packed.replace(evorover.__version__, "0.0.1", 1))
+
+
+def test_a_cluster_with_no_workers_is_an_error(monkeypatch):
+    monkeypatch.setattr("evorover._dask.PATIENCE_AT_FIRST", 0.2)
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
+    with LocalCluster(n_workers=0, **options) as cluster, Client(cluster) as client:
+        with pytest.raises(evorover.Error, match="no workers"):
+            evorover.run("koza", client=client)

@@ -1,8 +1,8 @@
 //! `compare`.
 
 use super::Context;
-use evorover_lab::study::{MEASURES, Study, comparison_table, summary_table};
-use evorover_lab::{Error, Result};
+use evorover_lab::Result;
+use evorover_lab::study::{Comparison, MEASURES, Study, summary_table};
 use serde_json::json;
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -36,21 +36,9 @@ impl Compare {
         if studies.iter().map(Study::name).collect::<HashSet<_>>().len() < studies.len() {
             studies.iter_mut().for_each(|study| study.varied.clear());
         }
-        if studies.len() < 2 {
-            return Err(Error::Input("comparing needs two or more studies".into()));
-        }
-        if let Some(study) = studies.iter().find(|study| study.runs.len() < 2) {
-            return Err(Error::Input(format!(
-                "{} has one run, and a rank test needs several; use --seeds",
-                study.name()
-            )));
-        }
-        if self.by == "score" && studies.iter().any(|study| study.yardstick() != studies[0].yardstick()) {
-            super::note(
-                "these scores are from different tasks or worlds, or mix training with test scores; for one scale, `eval` the champions together",
-            );
-        }
-        let (summary, tests) = (summary_table(&studies), comparison_table(&studies, &self.by));
+        let Comparison { table: tests, notes } = Comparison::new(&studies, &self.by)?;
+        notes.iter().for_each(|note| super::note(note));
+        let summary = summary_table(&studies);
         let key = "Mann-Whitney U, two-sided. effect_a12 is the chance that a run of a exceeds a run of b; p_holm is corrected for the number of pairs.";
         let text = || {
             if self.csv {
@@ -59,6 +47,6 @@ impl Compare {
                 format!("{}\n{}\n{key}\n", summary.clone().trimmed().text(), tests.text())
             }
         };
-        context.answer(|| json!({"studies": summary.json(), "comparisons": tests.json()}), text)
+        context.answer(|| json!({"studies": summary.json(), "comparisons": tests.json(), "notes": notes}), text)
     }
 }

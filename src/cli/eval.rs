@@ -1,14 +1,32 @@
 //! `eval`.
 
 use super::Context;
-use super::options::{On, spare_inputs};
-use evorover_lab::{Assessment, Detail, Error, Experiment, Result, Table, Threads, Trace, load_programs};
+use super::options::On;
+use evorover_lab::{
+    Assessment, Detail, Error, Experiment, NamedProgram, ProgramSummary, Result, Settings, Staged, Table, Threads,
+    Trace, check_outputs,
+};
 use evorover_report::{Format, eval_report, save_built_map, save_episode};
+use serde::Serialize;
 use serde_json::json;
-use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-/// Score programs on the same unseen worlds
+#[derive(Serialize)]
+struct Answer<'a> {
+    robot_steps: u64,
+    results: Vec<ProgramSummary<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    stress: Vec<Stressed<'a>>,
+    settings: &'a Settings,
+}
+
+#[derive(Serialize)]
+struct Stressed<'a> {
+    condition: &'a str,
+    results: Vec<ProgramSummary<'a>>,
+}
+
+/// Score programs on the same worlds, starts and noise
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  evorover eval koza-best mataric --on koza\n  evorover eval runs/explore-1 baselines --episodes 100 --report eval.html"
@@ -46,14 +64,13 @@ impl Eval {
     pub fn execute(self, context: &Context) -> Result<String> {
         self.image.as_deref().map(Format::of).transpose()?;
         let experiment = self.on.load(&self.programs)?;
-        let maps = experiment.sources.iter().flat_map(|source| source.files.iter().cloned());
         let map_image = self.save_map.as_ref().map(|yaml| yaml.with_extension("pgm"));
-        let outputs = [&self.trace, &self.image, &self.save_map, &map_image, &self.report].into_iter().flatten();
-        spare_inputs(
-            outputs,
-            self.programs.iter().map(PathBuf::from).chain(experiment.files.iter().cloned()).chain(maps),
-        )?;
-        let (usual, stressed) = context.workshop().install(|threads| self.assess(&experiment, threads))?;
+        let outputs = [&self.trace, &self.image, &self.save_map, &map_image, &self.report];
+        let outputs: Vec<&Path> = outputs.into_iter().filter_map(Option::as_deref).collect();
+        check_outputs(&outputs, Some(&experiment), &self.programs.iter().map(PathBuf::from).collect::<Vec<_>>())?;
+        experiment.notes_on_reach()?.iter().for_each(|note| super::note(note));
+        let programs = context.load_programs(&self.programs, &experiment)?;
+        let (usual, stressed) = context.workshop().install(|threads| self.assess(&experiment, programs, threads))?;
         let mut table = usual.table();
         if self.stress {
             let all = [("usual", &usual)]
@@ -64,24 +81,21 @@ impl Eval {
             });
             table = Table::new(["condition".to_string()].iter().chain(&table.columns), rows);
         }
-        let json = || {
-            let mut json = usual.json();
-            if self.stress {
-                json["stress"] = stressed
-                    .iter()
-                    .map(|(name, one)| json!({"condition": name, "results": one.json()["results"]}))
-                    .collect();
-                json["robot_steps"] =
-                    json!(usual.robot_steps() + stressed.iter().map(|one| one.1.robot_steps()).sum::<u64>());
-            }
-            json
+        let json = || Answer {
+            robot_steps: usual.robot_steps() + stressed.iter().map(|one| one.1.robot_steps()).sum::<u64>(),
+            results: usual.summaries(),
+            stress: stressed.iter().map(|(condition, one)| Stressed { condition, results: one.summaries() }).collect(),
+            settings: &experiment.settings,
         };
         context.answer(json, || if self.csv { table.csv() } else { table.trimmed().text() })
     }
 
-    fn assess(&self, experiment: &Experiment, threads: &Threads) -> Result<(Assessment, Vec<(String, Assessment)>)> {
-        let programs =
-            self.programs.iter().map(|name| load_programs(name, experiment)).collect::<Result<Vec<_>>>()?.concat();
+    fn assess(
+        &self,
+        experiment: &Experiment,
+        programs: Vec<NamedProgram>,
+        threads: &Threads,
+    ) -> Result<(Assessment, Vec<(String, Assessment)>)> {
         if programs.is_empty() {
             return Err(Error::Input("no baseline suits this robot: they need to go forward and turn".into()));
         }
@@ -99,20 +113,20 @@ impl Eval {
     }
 
     fn write_files(&self, experiment: &Experiment, assessment: &Assessment) -> Result<()> {
-        /// A trace of this many readings is about a gigabyte.
-        const MOST_READINGS: u64 = 20_000_000;
+        /// A trace of this many readings takes about a gigabyte. A step's pose and lists weigh as much as ten.
+        const MOST_READINGS: u64 = 15_000_000;
         let (case, driver) = (|| experiment.case(assessment.cases[0]), &assessment.programs[0].driver);
         if let Some(path) = &self.trace {
-            if assessment.results[0][0].robot_steps * experiment.robot.model.sensors.len() as u64 > MOST_READINGS {
+            if assessment.results[0][0].robot_steps * (experiment.robot.model.sensors.len() as u64 + 10) > MOST_READINGS
+            {
                 return Err(Error::Input(format!(
                     "the trace is past the limit of {MOST_READINGS} readings; lower `task.steps` or `team.size`"
                 )));
             }
             let trace = Trace::record(experiment, case()?, driver, Detail::ALL);
-            let written = std::fs::File::create(path)
-                .map(std::io::BufWriter::new)
-                .and_then(|mut out| trace.write_json(&mut out).and_then(|()| out.flush()));
-            written.map_err(|error| Error::writing(path, error))?;
+            let mut staged = Staged::default();
+            staged.add_with(path, |out| trace.write_json(out))?;
+            staged.commit()?;
         }
         if let Some(path) = &self.image {
             let case = case()?;

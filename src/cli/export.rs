@@ -3,7 +3,7 @@
 use super::options::On;
 use super::{Context, quoted};
 use evorover_export::{TARGETS, TEST_STEPS};
-use evorover_lab::{Result, load_program};
+use evorover_lab::Result;
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -31,7 +31,7 @@ impl Export {
     pub fn execute(self, context: &Context) -> Result<String> {
         let (experiment, target) = (self.on.load(std::slice::from_ref(&self.program))?, self.to.to_lowercase());
         let export = evorover_export::Export::new(
-            &load_program(&self.program, &experiment)?,
+            &context.load_program(&self.program, &experiment)?,
             &experiment,
             &target,
             self.test_steps,

@@ -21,7 +21,7 @@ pub fn execute(context: &Context) -> Result<String> {
         format!("{title}\n{}", table.text().lines().skip(1).map(|line| format!("  {line}\n")).collect::<String>())
     };
     context.answer(
-        || groups.iter().map(|(title, table)| (*title, table.json())).collect(),
+        || groups.iter().map(|(title, table)| (*title, table.json())).collect::<serde_json::Value>(),
         || groups.each_ref().map(text).join("\n"),
     )
 }

@@ -1,7 +1,7 @@
 //! `map`.
 
 use super::Context;
-use super::options::{point, spare_inputs};
+use super::options::point;
 use evorover_lab::{Error, Experiment, Request, Result};
 use evorover_maps::Options;
 use evorover_report::Scene;
@@ -17,7 +17,7 @@ use std::path::PathBuf;
 pub struct Map {
     /// A ROS map's YAML, an image, a MovingAI .map, HouseExpo JSON, or an experiment file with an outline
     file: PathBuf,
-    /// Metres in one pixel or cell
+    /// Metres in one pixel or cell, for a map that does not state its scale
     #[arg(long, value_name = "M", allow_hyphen_values = true)]
     resolution: Option<f64>,
     /// A point in the region to use, in metres [default: the largest region]
@@ -49,7 +49,12 @@ impl Map {
             evorover_lab::Origin::Map(plan) => Some(evorover_maps::Map {
                 plan: plan.clone(),
                 grid: None,
-                files: source.files.clone(),
+                files: experiment
+                    .sources
+                    .iter()
+                    .flat_map(|source| source.files.clone())
+                    .chain([self.file.clone()])
+                    .collect(),
                 notes: source.notes.clone(),
             }),
             evorover_lab::Origin::Kind(_) => None,
@@ -61,7 +66,7 @@ impl Map {
 
     pub fn execute(self, context: &Context) -> Result<String> {
         let evorover_maps::Map { plan, grid, notes, files } = self.read()?;
-        spare_inputs(&self.image, files)?;
+        evorover_lab::check_outputs(self.image.as_deref().as_slice(), None, &files)?;
         let (cells, (low, high)) = (grid.map(|grid| grid.counts()), plan.bounds());
         let (size, area, mut reach) = ((high - low) * plan.unit, plan.area(), None);
         if self.robot.is_some() || self.image.is_some() {

@@ -14,7 +14,7 @@ mod run;
 mod show;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use evorover_lab::{Cluster, Error, Result};
+use evorover_lab::{Cluster, Error, Experiment, NamedProgram, Result, load_program, load_programs};
 use std::ffi::OsString;
 use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -77,7 +77,12 @@ struct Context {
 
 impl Context {
     fn workshop(&self) -> crate::Workshop<'_> {
-        crate::Workshop { threads: self.threads, cluster: self.cluster.as_ref(), ..Default::default() }
+        crate::Workshop {
+            threads: self.threads,
+            cluster: self.cluster.as_ref(),
+            observer: &Notes,
+            ..Default::default()
+        }
     }
 
     /// A flag that Ctrl-C or SIGTERM sets, in place of ending the process.
@@ -91,8 +96,31 @@ impl Context {
         self.stop.get_or_init(install).clone()
     }
 
-    fn answer(&self, json: impl FnOnce() -> serde_json::Value, text: impl FnOnce() -> String) -> Result<String> {
-        Ok(if self.json { format!("{}\n", json()) } else { text() })
+    fn answer<J: serde::Serialize>(&self, json: impl FnOnce() -> J, text: impl FnOnce() -> String) -> Result<String> {
+        Ok(if self.json { serde_json::to_string(&json()).expect("an answer is plain data") + "\n" } else { text() })
+    }
+
+    /// Loads programs on this command's threads, since baselines may need tuning, and prints the notes on them.
+    fn load_programs(&self, names: &[String], experiment: &Experiment) -> Result<Vec<NamedProgram>> {
+        let load = |_: &_| names.iter().map(|name| load_programs(name, experiment)).collect::<Result<Vec<_>>>();
+        let programs = self.workshop().install(load)?.concat();
+        programs.iter().flat_map(|program| &program.notes).for_each(|text| note(text));
+        Ok(programs)
+    }
+
+    fn load_program(&self, name: &str, experiment: &Experiment) -> Result<NamedProgram> {
+        let program = self.workshop().install(|_| load_program(name, experiment))?;
+        program.notes.iter().for_each(|text| note(text));
+        Ok(program)
+    }
+}
+
+/// Prints notes, and shows no progress.
+struct Notes;
+
+impl evorover_lab::Observer for Notes {
+    fn note(&self, message: &str) {
+        note(message);
     }
 }
 

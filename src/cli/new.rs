@@ -3,7 +3,7 @@
 use super::{Context, quoted};
 use evorover_lab::{Builtin, Error, Experiment, PRESETS, ROBOTS, Request, Result};
 use serde_json::json;
-use std::io::Write;
+
 use std::path::PathBuf;
 
 /// Write a commented experiment file, or a robot file, to edit
@@ -70,14 +70,10 @@ impl New {
             Some(robot) => (robot.text.into(), "evorover run explore --robot"),
             None => (experiment_file(&self.from)?, "evorover run"),
         };
-        std::fs::File::create_new(&self.file).and_then(|mut file| file.write_all(text.as_bytes())).map_err(
-            |error| match error.kind() {
-                std::io::ErrorKind::AlreadyExists => {
-                    Error::Input(format!("{} already exists and is never overwritten", self.file.display()))
-                }
-                _ => Error::writing(&self.file, error),
-            },
-        )?;
+        if self.file.symlink_metadata().is_ok() {
+            return Err(Error::Input(format!("{} already exists and is never overwritten", self.file.display())));
+        }
+        evorover_lab::write_file(&self.file, text)?;
         context.answer(
             || json!({"file": self.file.to_string_lossy()}),
             || format!("Wrote {}. Edit it, then: {usage} {}\n", self.file.display(), quoted(&self.file)),

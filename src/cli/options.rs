@@ -16,7 +16,7 @@ pub struct Changes {
     /// Use this floor plan in place of the experiment's worlds; repeat it for several
     #[arg(long, value_name = "FILE")]
     pub map: Vec<PathBuf>,
-    /// Metres in one pixel or cell of the map
+    /// Metres in one pixel or cell of a map that does not state its scale
     #[arg(long, value_name = "M", requires = "map", allow_hyphen_values = true)]
     pub resolution: Option<f64>,
     /// A point in the region of the map to use, in metres
@@ -35,10 +35,7 @@ impl Changes {
 
     pub fn load(&self, name: &str) -> Result<Experiment> {
         let experiment = Experiment::load(&self.request(name))?;
-        experiment
-            .sources
-            .iter()
-            .for_each(|source| source.notes.iter().for_each(|note| super::note(&format!("{}: {note}", source.name))));
+        experiment.notes().iter().for_each(|note| super::note(note));
         Ok(experiment)
     }
 }
@@ -64,22 +61,14 @@ impl On {
         let run = programs.iter().map(Path::new).find(|program| Folder::is_run(program));
         let run = run.map(|folder| folder.join(EXPERIMENT_FILE).to_string_lossy().into_owned());
         let missing = || Error::Input("say which experiment the program is for, such as --on koza or --on ito".into());
-        self.changes.load(self.on.as_ref().or(run.as_ref()).ok_or_else(missing)?)
+        let mut experiment = self.changes.load(self.on.as_ref().or(run.as_ref()).ok_or_else(missing)?)?;
+        if let Some(run) = run.filter(|_| self.on.is_some())
+            && let Ok(run) = Experiment::load(&Request::new(run))
+        {
+            experiment.inherit_baselines(run);
+        }
+        Ok(experiment)
     }
-}
-
-/// An output may replace an earlier one, but never a file that the same command read, or a run that it named.
-pub fn spare_inputs<'a>(
-    outputs: impl IntoIterator<Item = &'a PathBuf>,
-    inputs: impl IntoIterator<Item = PathBuf>,
-) -> Result<()> {
-    let whole = |input: PathBuf| if input.is_dir() { Folder::records(&input).to_vec() } else { vec![input] };
-    let inputs: Vec<PathBuf> =
-        inputs.into_iter().flat_map(whole).filter_map(|input| input.canonicalize().ok()).collect();
-    let clash = outputs.into_iter().find(|output| output.canonicalize().is_ok_and(|output| inputs.contains(&output)));
-    clash.map_or(Ok(()), |path| {
-        Err(Error::Input(format!("{} is one of this command's inputs; write to another name", path.display())))
-    })
 }
 
 pub fn point(text: &str) -> std::result::Result<[f64; 2], String> {

@@ -4,10 +4,8 @@ use super::options::{Changes, seconds};
 use super::progress::watched;
 use super::{Context, quoted};
 use evorover_gp::print_indented;
-use evorover_lab::study::{
-    Job, MAX_RUNS, Study, plan_studies, results_table, studies_json, study_folders, summary_table,
-};
-use evorover_lab::{self as lab, Builtin, Error, Experiment, Extension, PRESETS, Result, Stored, Table};
+use evorover_lab::study::{Job, MAX_RUNS, Study, StudyPlan, results_table, studies_json, study_folders, summary_table};
+use evorover_lab::{self as lab, Error, Experiment, Extension, Result, Stored, Table};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -19,7 +17,7 @@ use std::time::Instant;
                         evorover run koza --seeds 1..30 --vary robot.contact=slide,stop,halt"
 )]
 pub struct Run {
-    /// A preset, an experiment file, or a run folder to repeat
+    /// A preset, an experiment file, or a run or study to repeat
     experiment: String,
     /// Make a study of several seeds: 1..30 (both ends included), or 1,4,9
     #[arg(long, value_name = "A..B", value_parser = seeds, conflicts_with = "seed")]
@@ -90,24 +88,23 @@ pub fn fresh_folder(name: &str) -> PathBuf {
 impl Run {
     pub fn execute(self, context: &Context) -> Result<String> {
         let began = Instant::now();
-        if Builtin::find(PRESETS, &self.experiment).is_none() && !study_folders(self.experiment.as_ref())?.is_empty() {
-            super::note(&format!(
-                "{} is a study. This takes the settings that it began with, and not its seeds, --vary, --time or \
-                 extensions. To repeat one of its runs exactly, name that seed-N folder",
-                self.experiment
-            ));
-        }
-        let experiment = self.changes.load(&self.experiment)?;
-        lab::Run::expect_usual_fitness(&experiment)?;
-        // A bad --threads must be refused before a folder is made.
-        context.workshop().thread_count()?;
-        context.stop_on_signal();
+        let workshop = crate::Workshop { stop: context.stop_on_signal(), ..context.workshop() };
         let out = self.out.unwrap_or_else(|| fresh_folder(&self.experiment));
-        if self.seeds.is_none() && self.vary.is_empty() {
-            return finish_run(context, lab::Run::create(experiment, Some(&out), self.time)?, began);
+        let request = self.changes.request(&self.experiment);
+        if self.seeds.is_none() && self.vary.is_empty() && (request.seed.is_some() || !StudyPlan::repeats(&request)?) {
+            let experiment = self.changes.load(&self.experiment)?;
+            lab::Run::expect_usual_fitness(&experiment)?;
+            return finish_run(context, workshop.begin(experiment, Some(&out), self.time)?, began);
         }
         let seeds = self.seeds.map_or(Vec::new(), |seeds| seeds.0);
-        plan_studies(&self.changes.request(&self.experiment), &seeds, &self.vary, self.time, &out)?;
+        let mut plan = StudyPlan::new(&request, &seeds, &self.vary, self.time)?;
+        let mut notes = std::collections::BTreeSet::new();
+        for (experiment, _) in plan.experiments() {
+            lab::Run::expect_usual_fitness(experiment)?;
+            notes.extend(experiment.notes());
+        }
+        notes.iter().for_each(|note| super::note(note));
+        workshop.begin_studies(plan, &out)?;
         finish_studies(context, &out, Extension::default())
     }
 }
@@ -116,7 +113,7 @@ impl Resume {
     pub fn execute(self, context: &Context) -> Result<String> {
         let (began, more) = (Instant::now(), Extension { seconds: self.time, generations: self.set });
         if study_folders(&self.dir)?.is_empty() {
-            finish_run(context, lab::Run::open(&self.dir, more)?, began)
+            finish_run(context, context.workshop().reopen(&self.dir, more)?, began)
         } else {
             finish_studies(context, &self.dir, more)
         }
@@ -126,13 +123,14 @@ impl Resume {
 fn finish_run(context: &Context, run: lab::Run, began: Instant) -> Result<String> {
     let path = run.stored.path.clone();
     let stored = watched(context, 1, Some(&path), |workshop| workshop.complete(run, began))?;
+    context.workshop().refresh_enclosing_studies(&path)?;
     let text = describe_run(&stored)?;
     context.answer(|| stored.status().json(), || text)
 }
 
 fn finish_studies(context: &Context, path: &Path, more: Extension) -> Result<String> {
     let studies =
-        watched(context, Job::list(path)?.len(), Some(path), |workshop| workshop.complete_studies(path, more))?;
+        watched(context, Job::list(path)?.len().max(1), Some(path), |workshop| workshop.complete_studies(path, more))?;
     context.answer(|| studies_json(&studies), || describe_studies(&studies, path))
 }
 
@@ -162,6 +160,7 @@ fn describe_run(stored: &Stored) -> Result<String> {
         best.score,
         if solved { ", which solves the task" } else { "" }
     ));
+    lines.extend(best.contact().filter(|_| champion.tested.is_empty()));
     lines.push(describe_setup(experiment));
     if best.score < 0.02 {
         lines.push(
@@ -177,8 +176,10 @@ fn describe_run(stored: &Stored) -> Result<String> {
     ));
     if let Some(verdict) = champion.verdict(status.experiment) {
         let sizes = Table::new(
-            ["size", "validation"],
-            champion.front.iter().map(|member| vec![json!(member.size), json!(member.score)]),
+            ["size", "validation", "collisions", "crashes"],
+            champion.front.iter().map(|member| {
+                vec![json!(member.size), json!(member.score), json!(member.collisions), json!(member.crashes)]
+            }),
         );
         lines.push(format!("\nBest at each size:\n{}", sizes.text()));
         lines.push(format!(

@@ -3,7 +3,7 @@
 use super::Context;
 use super::options::On;
 use evorover_gp::{Team, simplify, team_size};
-use evorover_lab::{Result, View, load_program};
+use evorover_lab::{Result, View};
 use serde_json::json;
 
 /// Print a program so that people can read it
@@ -27,7 +27,7 @@ pub struct Show {
 impl Show {
     pub fn execute(self, context: &Context) -> Result<String> {
         let experiment = self.on.load(std::slice::from_ref(&self.program))?;
-        let mut program = load_program(&self.program, &experiment)?;
+        let mut program = context.load_program(&self.program, &experiment)?;
         if self.simplify {
             let team: Team = program.team()?.iter().map(|tree| simplify(tree, &experiment.vocabulary)).collect();
             program = evorover_lab::NamedProgram::new(program.name, team);

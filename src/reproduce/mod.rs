@@ -4,7 +4,7 @@ mod ito;
 mod koza;
 
 use crate::Workshop;
-use evorover_lab::study::{Study, plan_studies};
+use evorover_lab::study::{Study, StudyPlan};
 use evorover_lab::{Assessment, Experiment, Extension, Folder, NamedProgram, Request, Result, Run, Stored, Table};
 use evorover_report::{Block, Page, REPORT_FILE};
 use serde_json::json;
@@ -39,13 +39,9 @@ impl Bench<'_> {
     }
 
     fn studies(&self, name: &str, preset: &str, settings: &[&str], seeds: u64, vary: &str) -> Result<Vec<Study>> {
-        plan_studies(
-            &self.request(preset, settings),
-            &(1..=seeds).collect::<Vec<_>>(),
-            &[vary.into()],
-            None,
-            &self.out.join(name),
-        )?;
+        let plan =
+            StudyPlan::new(&self.request(preset, settings), &(1..=seeds).collect::<Vec<_>>(), &[vary.into()], None)?;
+        self.workshop.begin_studies(plan, &self.out.join(name))?;
         self.workshop.complete_studies(&self.out.join(name), Extension::default())
     }
 

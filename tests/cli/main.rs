@@ -3,13 +3,16 @@
 mod bad_input;
 mod escape;
 mod export;
+mod losses;
 mod own_worlds;
 mod papers;
 mod reports;
+mod requests;
 mod ros;
 mod search;
 mod studies;
 mod survival;
+mod verdicts;
 
 use serde_json::Value;
 use std::path::PathBuf;
@@ -67,6 +70,24 @@ impl Desk {
         );
     }
 
+    /// What a command that succeeds prints on stderr.
+    fn notes(&self, line: &str) -> String {
+        let output = self.output(line);
+        let notes = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success(), "{line}: {notes}");
+        notes
+    }
+
+    /// Copies in a folder that an earlier release wrote.
+    fn copy_fixture(&self, name: &str) {
+        shell(self.0.path(), &format!("cp -r '{}/tests/fixtures/{name}' .", env!("CARGO_MANIFEST_DIR")));
+    }
+
+    /// The resolved settings of an experiment.
+    fn settings(&self, experiment: &str) -> Value {
+        self.json(&format!("eval 0 --episodes 1 --set task.steps=1 --on {experiment}"))["settings"].take()
+    }
+
     /// The files that one seed must always give the same bytes of.
     fn results(&self, run: &str) -> [String; 2] {
         ["best.lisp", "generations.csv"].map(|file| self.read(&format!("{run}/{file}")))
@@ -110,3 +131,10 @@ const SMALL: &str = "--set search.population=12 --set task.steps=200 --set searc
                      --set 'search.rounds=[{keep=1,episodes=1,length=0.5},{keep=0.5,episodes=1,length=1}]'";
 
 const ROOM_MAP: &str = "type octile\nheight 4\nwidth 6\nmap\n@@@@@@\n@....@\n@.@..@\n@@@@@@\n";
+
+/// A 6 x 6 image with a dark border, and a ROS map of it at a metre a pixel.
+fn room_image() -> String {
+    let is_border = |i: usize| [i % 6, i / 6].iter().any(|place| [0, 5].contains(place));
+    format!("P2 6 6 255\n{}", (0..36).map(|i| if is_border(i) { "0 " } else { "254 " }).collect::<String>())
+}
+const ROOM_YAML: &str = "image: m.pgm\nresolution: 1\norigin: [0, 0, 0]\noccupied_thresh: 0.65\nfree_thresh: 0.2\n";

@@ -11,9 +11,28 @@ fn a_run_reports_its_champion_beside_the_baselines_and_says_if_it_was_seeded() {
     let run = desk.json("resume a");
     assert_eq!((&run["seeded"], &run["best"]["score"]), (&true.into(), &run["test"][0]["score"]));
 
-    let stuck = "--set search.seed_programs=[] --set search.terminals=[TL] --set search.generations=1";
-    let text = desk.ok(&format!("run explore {SMALL} {stuck} --out b"));
-    assert!(text.contains("from nothing") && text.contains("A baseline wins"), "{text}");
+    let stuck = "--set search.seed_programs=[] --set search.terminals=[TL] --set search.generations=";
+    let text = desk.ok(&format!("run explore {SMALL} {stuck}1 --out b"));
+    assert!(text.contains("from nothing") && text.contains("too few"), "{text}");
+    let text = desk.ok(&format!("run explore {SMALL} {stuck}10 --set search.population=200 --out c"));
+    assert!(text.contains("A baseline wins"), "{text}");
+}
+
+#[test]
+fn a_baseline_wins_only_by_an_interval_clear_of_zero() {
+    use evorover::lab::{Checkpoint, Experiment, Request};
+    let desk = Desk::new();
+    desk.ok(&format!("run sweep {SMALL} --set search.generations=1 --out a"));
+    let mut champion = Checkpoint::decode(desk.read("a/checkpoint").as_bytes()).unwrap().champion.unwrap();
+    champion.tested.truncate(2);
+    champion.tested[0].scores = vec![0.5; 20];
+    let mut verdict = |rival: [f64; 2]| {
+        champion.tested[1].scores = rival.repeat(10);
+        champion.verdict(&Experiment::load(&Request::new("sweep")).unwrap()).unwrap()
+    };
+    assert!(verdict([0.3, 0.72]).contains("not clearly"));
+    assert!(verdict([0.6, 0.62]).contains("A baseline wins"));
+    assert!(verdict([0.4, 0.42]).contains("beats"));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
-fn start(desk: &Desk, line: &str) -> Child {
+pub fn start(desk: &Desk, line: &str) -> Child {
     desk.command(line)
         .env("EVOROVER_CHECKPOINT_SECONDS", "0")
         .stdout(Stdio::null())
@@ -17,7 +17,7 @@ fn generations_done(desk: &Desk, run: &str) -> usize {
     std::fs::read_to_string(desk.path(run).join("generations.csv")).map_or(0, |text| text.lines().count() - 1)
 }
 
-fn wait_until(mut done: impl FnMut() -> bool) {
+pub fn wait_until(mut done: impl FnMut() -> bool) {
     for _ in 0..120_000 {
         if done() {
             return;
@@ -115,7 +115,7 @@ fn a_damaged_checkpoint_falls_back_and_a_strange_folder_is_refused() {
     desk.write("a/experiment.toml", experiment.replace("population = 12", "population = 13"));
     desk.fails("resume a", 2, "experiment.toml or a map that it names has changed");
     desk.write("a/experiment.toml", experiment);
-    desk.write("a/checkpoint", checkpoint.replace("evorover checkpoint 1 ", "evorover checkpoint 9 "));
+    desk.write("a/checkpoint", checkpoint.replace("evorover checkpoint 2 ", "evorover checkpoint 9 "));
     desk.fails("resume a", 2, "format 9, newer");
     ["a/checkpoint", "a/checkpoint.previous"].iter().for_each(|file| desk.write(file, ""));
     desk.fails("resume a", 2, "both checkpoints are damaged");

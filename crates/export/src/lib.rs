@@ -7,7 +7,7 @@ mod text;
 
 use askama::Template;
 use controller::{Controller, list};
-use evorover_lab::{Detail, Error, Experiment, NamedProgram, Result, Trace};
+use evorover_lab::{Detail, Error, Experiment, NamedProgram, Result, Staged, Trace};
 use std::path::{Path, PathBuf};
 
 /// The targets by name, each with the command that runs its self-test.
@@ -102,7 +102,7 @@ impl Export {
         Ok(export)
     }
 
-    /// Writes nothing if any of the files exists.
+    /// Writes all of the files or none. None may exist already.
     pub fn write(&self, folder: &Path) -> Result<()> {
         if let Some(path) =
             self.files.iter().map(|file| folder.join(&file.0)).find(|path| path.symlink_metadata().is_ok())
@@ -112,12 +112,13 @@ impl Export {
                 path.display()
             )));
         }
-        self.files.iter().try_for_each(|(name, text)| {
+        let mut staged = Staged::default();
+        for (name, text) in &self.files {
             let path = folder.join(name);
-            std::fs::create_dir_all(path.parent().unwrap_or(folder))
-                .and_then(|()| std::fs::write(&path, text))
-                .map_err(|error| Error::writing(&path, error))
-        })
+            std::fs::create_dir_all(path.parent().unwrap_or(folder)).map_err(|error| Error::writing(&path, error))?;
+            staged.add(&path, text)?;
+        }
+        staged.commit()
     }
 }
 

@@ -114,20 +114,19 @@ impl Primitives {
         Program::from_prefix(&ops)
     }
 
-    /// Koza's ramped half-and-half: `count` trees spread evenly over `depths` and both methods. They are distinct
+    /// Koza's ramped half-and-half: trees without end, spread evenly over `depths` and both methods. They are distinct
     /// unless the limits leave too few to choose from.
     pub fn ramped(
         &self,
-        count: usize,
         depths: RangeInclusive<usize>,
         limits: Limits,
         rng: &mut impl Rng,
-    ) -> Vec<Program> {
+    ) -> impl Iterator<Item = Program> {
         const TRIES_PER_DEPTH: usize = 20;
         let (least, spread) = (*depths.start(), depths.count());
-        let mut seen = HashSet::with_capacity(count);
+        let mut seen = HashSet::new();
         let hasher = std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::default();
-        let distinct = |i: usize| {
+        let distinct = move |i: usize| {
             let method = if i.is_multiple_of(2) { Method::Full } else { Method::Grow };
             let mut tries = 0;
             loop {
@@ -139,6 +138,6 @@ impl Primitives {
                 }
             }
         };
-        (0..count).map(distinct).collect()
+        (0..).map(distinct)
     }
 }

@@ -2,10 +2,12 @@
 
 use crate::driver::{Driver, NamedProgram};
 use crate::error::{Error, Result};
-use crate::experiment::{Case, CaseId, Experiment, MAX_EPISODES, Origin, StartRule, StartSetting, WorldKind};
+use crate::experiment::{
+    Case, CaseId, Experiment, MAX_EPISODES, MAX_RESULTS, Origin, StartRule, StartSetting, WorldKind,
+};
 use crate::pilot::Compiled;
 use crate::seeds::Purpose;
-use crate::stats::{Estimate, mean, quantile};
+use crate::stats::{Design, mean, quantile};
 use crate::table::Table;
 use crate::threads::Threads;
 use evorover_sim::Outcome;
@@ -19,6 +21,8 @@ pub struct EpisodeResult {
     pub score: f64,
     pub last_gain: u32,
     pub collisions: u64,
+    /// Robots that a collision stopped for good.
+    pub crashes: u64,
     /// The step at which the score reached 0.9.
     pub time_to_90: Option<u32>,
     /// For mapping: the share of the wall that can be seen at all that was mapped.
@@ -38,7 +42,7 @@ pub struct Assessment {
     pub programs: Vec<NamedProgram>,
     /// For each program, its result on each case.
     pub results: Vec<Vec<EpisodeResult>>,
-    sources: usize,
+    design: Design,
 }
 
 impl EpisodeResult {
@@ -52,6 +56,7 @@ impl EpisodeResult {
             score: outcome.score(),
             last_gain: outcome.last_gain(),
             collisions: outcome.collisions,
+            crashes: outcome.halted as u64,
             time_to_90: outcome.time_to(0.9),
             shares: (case.starts.len() > 1).then(|| outcome.shares()),
             overlap: outcome.overlap,
@@ -75,10 +80,19 @@ impl Experiment {
             }
             Origin::Kind(_) => false,
         };
-        if self.robot.noise_free && self.sources.iter().all(fixed) { 1 } else { 20 }
+        let points_stray =
+            matches!(self.task, evorover_sim::Task::Mapping { .. }) && self.robot.model.position_noise > 0.0;
+        if self.robot.noise_free && !points_stray && self.sources.iter().all(fixed) { 1 } else { 20 }
     }
 
-    /// The cases of an `eval`, which no search has met.
+    /// What the interval on a mean of its episodes must allow for.
+    pub fn design(&self) -> Design {
+        let can_crash = self.robot.model.contact == evorover_sim::Contact::Halt && self.usual_episodes() > 1;
+        let crash_share = if can_crash { 1.0 / self.settings.team.size as f64 } else { 0.0 };
+        Design { sources: self.sources.len(), crash_share }
+    }
+
+    /// The cases of an `eval`. No search draws the same worlds, starts or noise, where those are drawn at all.
     pub fn evaluation_cases(&self, episodes: Option<usize>) -> Result<Vec<CaseId>> {
         match episodes.unwrap_or(self.usual_episodes()) {
             count @ 1..=MAX_EPISODES => Ok(self.case_ids(Purpose::Evaluation, 0, 0, count)),
@@ -96,6 +110,11 @@ impl Assessment {
         cases: Vec<CaseId>,
         threads: &Threads,
     ) -> Result<Self> {
+        // Each result also holds a share for each robot.
+        if programs.len() * cases.len() * experiment.settings.team.size.div_ceil(16) > MAX_RESULTS {
+            let what = "programs times episodes, times each 16 robots,";
+            return Err(Error::Input(format!("the {what} are past the limit of {MAX_RESULTS}; lower --episodes")));
+        }
         let compiled: Vec<Option<Compiled>> =
             programs.par_iter().map(|program| Some(Compiled::new(program.team().ok()?, experiment))).collect();
         let on_case = |id: &CaseId| {
@@ -113,7 +132,7 @@ impl Assessment {
         let by_case: Vec<Vec<EpisodeResult>> = cases.par_iter().with_max_len(1).map(on_case).collect::<Result<_>>()?;
         let mut results = vec![Vec::with_capacity(cases.len()); programs.len()];
         by_case.into_iter().for_each(|row| results.iter_mut().zip(row).for_each(|(own, result)| own.push(result)));
-        Ok(Self { cases, programs, results, sources: experiment.sources.len() })
+        Ok(Self { cases, programs, results, design: experiment.design() })
     }
 
     pub fn scores(&self, program: usize) -> Vec<f64> {
@@ -124,7 +143,7 @@ impl Assessment {
         self.results.iter().flatten().map(|episode| episode.robot_steps).sum()
     }
 
-    const COLUMNS: [&'static str; 13] = [
+    const COLUMNS: [&'static str; 14] = [
         "program",
         "world",
         "size",
@@ -133,6 +152,7 @@ impl Assessment {
         "worst",
         "visible",
         "collisions",
+        "crashes",
         "time_to_90",
         "overlap",
         "shares",
@@ -143,15 +163,14 @@ impl Assessment {
     /// One program on one source, or on all.
     fn row(&self, program: usize, source: Option<usize>) -> Vec<Value> {
         let pick = |program: usize| {
-            self.results[program][source.unwrap_or(0)..].iter().step_by(source.map_or(1, |_| self.sources))
+            self.results[program][source.unwrap_or(0)..].iter().step_by(source.map_or(1, |_| self.design.sources))
         };
         let column = |of: &dyn Fn(&EpisodeResult) -> Option<f64>| pick(program).map(of).collect::<Option<Vec<f64>>>();
         let average = |of: &dyn Fn(&EpisodeResult) -> Option<f64>| column(of).map(|values| mean(values.into_iter()));
         let [first, scores] =
             [0, program].map(|program| pick(program).map(|episode| episode.score).collect::<Vec<_>>());
-        let sources = source.map_or(self.sources, |_| 1);
-        let (all, gap) =
-            (Estimate::by_turns(&scores, sources), (program > 0).then(|| Estimate::paired(&scores, &first, sources)));
+        let design = if source.is_some() { self.design.on_one_source() } else { self.design };
+        let (all, gap) = (design.mean(&scores), (program > 0).then(|| design.paired(&scores, &first)));
         // The median, so that episodes that never got there count as slowest.
         let times = column(&|episode| Some(episode.time_to_90.map_or(f64::INFINITY, f64::from))).unwrap_or_default();
         let robots = self.results[program][0].shares.as_ref().map_or(0, Vec::len);
@@ -168,6 +187,7 @@ impl Assessment {
             json!(quantile(&scores, 0.0)),
             json!(average(&|episode| episode.visible_score)),
             json!(average(&|episode| Some(episode.collisions as f64))),
+            json!(average(&|episode| Some(episode.crashes as f64))),
             json!(Some(quantile(&times, 0.5)).filter(|time| time.is_finite()).map(|time| time as u32)),
             json!(average(&|episode| episode.overlap)),
             json!((robots > 0).then(|| shares.join(" ") + if robots > 8 { " …" } else { "" })),
@@ -178,27 +198,29 @@ impl Assessment {
 
     /// A row for each program on each source, and on all if there are several.
     pub fn table(&self) -> Table {
-        let sources = || (0..self.sources).map(Some).chain((self.sources > 1).then_some(None));
+        let sources = || (0..self.design.sources).map(Some).chain((self.design.sources > 1).then_some(None));
         Table::new(
             Self::COLUMNS,
             (0..self.programs.len()).flat_map(|program| sources().map(move |source| self.row(program, source))),
         )
     }
 
-    pub fn json(&self) -> Value {
-        let result = |(i, program): (usize, &NamedProgram)| {
-            let mut result = serde_json::Map::from_iter([("name".to_string(), json!(program.name))]);
-            result.extend(
-                Self::COLUMNS
-                    .map(String::from)
-                    .into_iter()
-                    .zip(self.row(i, None))
-                    .skip(2)
-                    .filter(|cell| cell.0 != "shares"),
-            );
-            result.insert("episodes".into(), json!(self.results[i]));
-            result
+    /// Each program's figures over all sources, with its episodes. They are borrowed, since there may be millions.
+    pub fn summaries(&self) -> Vec<ProgramSummary<'_>> {
+        let summary = |(i, program): (usize, &'_ NamedProgram)| {
+            let cells = Self::COLUMNS.map(String::from).into_iter().zip(self.row(i, None));
+            let figures = cells.skip(2).filter(|cell| cell.0 != "shares").collect();
+            ProgramSummary { name: program.name.clone(), figures, episodes: &self.results[i] }
         };
-        json!({"robot_steps": self.robot_steps(), "results": self.programs.iter().enumerate().map(result).collect::<Vec<_>>()})
+        self.programs.iter().enumerate().map(summary).collect()
     }
+}
+
+/// One program's entry in the JSON of an `eval`.
+#[derive(Serialize)]
+pub struct ProgramSummary<'a> {
+    name: String,
+    #[serde(flatten)]
+    figures: serde_json::Map<String, Value>,
+    episodes: &'a [EpisodeResult],
 }

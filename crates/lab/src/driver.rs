@@ -17,11 +17,13 @@ pub struct NamedProgram {
     pub driver: Driver,
     /// Its source, if it was written as layers.
     pub layers: Option<Vec<Layers>>,
+    /// What the user should know about it, such as that its run has not finished.
+    pub notes: Vec<String>,
 }
 
 impl NamedProgram {
     pub fn new(name: impl Into<String>, team: Team) -> Self {
-        Self { name: name.into(), driver: Driver::Trees(team), layers: None }
+        Self { name: name.into(), driver: Driver::Trees(team), layers: None, notes: Vec::new() }
     }
 
     /// Its nodes; native code has none.

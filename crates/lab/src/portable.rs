@@ -7,17 +7,26 @@ use crate::experiment::{CUSTOM_ROBOT, Experiment, MapEntry, Origin, PLAN_EXTENSI
 impl Experiment {
     /// The release on one line, then the experiment with its maps, as text that needs no file.
     pub fn pack(&self) -> Result<String> {
-        let sources: Vec<_> = self.sources.iter().map(|source| (&source.name, &source.origin)).collect();
-        let body = serde_json::to_string(&(self.self_contained()?.0.to_toml(), sources)).expect("plans are plain data");
+        let body = serde_json::to_string(&self.to_texts()?).expect("texts are plain data");
         Ok(format!("{}\n{body}", crate::RELEASE))
     }
 
     pub fn unpack(text: &str) -> Result<Self> {
-        let (settings, sources): (String, Vec<(String, Origin)>) =
-            serde_json::from_str(text.split_once('\n').unwrap_or_default().1)
-                .map_err(|error| Error::Failure(format!("a packed experiment is damaged: {error}")))?;
+        let (settings, worlds): (String, String) =
+            serde_json::from_str(text.split_once('\n').unwrap_or_default().1).map_err(damaged)?;
+        Self::from_texts(&settings, &worlds)
+    }
+
+    /// Its settings as TOML, and its worlds as JSON.
+    pub(crate) fn to_texts(&self) -> Result<(String, String)> {
+        let sources: Vec<_> = self.sources.iter().map(|source| (&source.name, &source.origin)).collect();
+        Ok((self.self_contained()?.0.to_toml(), serde_json::to_string(&sources).expect("plans are plain data")))
+    }
+
+    pub(crate) fn from_texts(settings: &str, worlds: &str) -> Result<Self> {
+        let sources: Vec<(String, Origin)> = serde_json::from_str(worlds).map_err(damaged)?;
         let sources = sources.into_iter().map(|(name, origin)| Source::new(name, origin, Vec::new()));
-        Self::from_parts(&settings, sources.collect())
+        Self::from_parts(settings, sources.collect())
     }
 
     /// Settings that need no other file but the maps, which become `maps/N.plan`, and those maps' contents.
@@ -50,4 +59,8 @@ impl Experiment {
         }
         Ok((settings, files))
     }
+}
+
+fn damaged(error: serde_json::Error) -> Error {
+    Error::Failure(format!("a packed experiment is damaged: {error}"))
 }

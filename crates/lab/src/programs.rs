@@ -5,25 +5,27 @@ use crate::builtin::{Builtin, PROGRAMS};
 use crate::driver::{Driver, NamedProgram};
 use crate::error::{Error, Result, suggest};
 use crate::experiment::Experiment;
+use crate::folder::{BEST_FILE, Folder, Stored};
 use evorover_gp::{Layers, SyntaxError, Team, parse, parse_layers, parse_many, print};
 use evorover_maps::read_text;
 use std::path::Path;
 
-/// Where a run folder keeps its champion.
-pub const BEST_FILE: &str = "best.lisp";
-
 /// The programs that `name` stands for: a built-in, a baseline or `baselines`, a file, a run folder's champion, or a
 /// program's own text. Only `baselines` and a `.txt` file, which is a list, give more than one.
 pub fn load_programs(name: &str, experiment: &Experiment) -> Result<Vec<NamedProgram>> {
-    let (vocabulary, path) = (&experiment.vocabulary, Path::new(name));
+    let (vocabulary, path) = (&experiment.vocabulary, &evorover_maps::locate(Path::new(""), name));
     let located = |place: &str, error: SyntaxError| Error::Input(format!("{place}:{error}"));
-    let mut layers = None;
+    let mut layers: Option<Vec<Layers>> = None;
+    let mut notes = Vec::new();
     let teams = if let Some(builtin) = Builtin::find(PROGRAMS, name) {
         vec![parse(builtin.text, vocabulary).map_err(|error| located(name, error))?]
     } else if let Some(programs) = baselines::find(name, experiment) {
         return programs;
     } else if path.exists() {
         let path = if path.is_dir() { path.join(BEST_FILE) } else { path.into() };
+        if let Some(run) = path.parent().filter(|folder| path.ends_with(BEST_FILE) && Folder::is_run(folder)) {
+            notes = notes_on_run(run, experiment)?;
+        }
         let text = read_text(&path)?;
         let teams = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             "layers" => {
@@ -35,7 +37,10 @@ pub fn load_programs(name: &str, experiment: &Experiment) -> Result<Vec<NamedPro
         };
         teams.map_err(|error| match parse_layers(&text, vocabulary) {
             Ok(_) => Error::Input(format!("{} holds layers, so its name must end in .layers", path.display())),
-            Err(_) => located(&path.to_string_lossy(), error),
+            Err(_) => {
+                let why: String = notes.iter().map(|note| format!("\n{note}")).collect();
+                Error::Input(format!("{}:{error}{why}", path.display()))
+            }
         })?
     } else if name.contains('(') || vocabulary.lookup(name.trim()).is_ok() {
         vec![parse(name, vocabulary).map_err(|error| located("the program", error))?]
@@ -53,12 +58,49 @@ pub fn load_programs(name: &str, experiment: &Experiment) -> Result<Vec<NamedPro
     if let Some(team) = teams.iter().find(|team| team.len() != 1 && team.len() != robots) {
         return Err(Error::Input(format!("{name}: this TEAM has {} trees, but `team.size` is {robots}", team.len())));
     }
+    for (layer, above) in layers.iter().flatten().flat_map(Layers::shadowed) {
+        notes.push(format!("{name}: the layer `{layer}` never fires, because `{above}` above it always does"));
+    }
     let named = |(i, team)| NamedProgram {
         name: if several { format!("{name}#{}", i + 1) } else { name.into() },
         driver: Driver::Trees(team),
         layers: layers.take(),
+        notes: std::mem::take(&mut notes),
     };
     Ok(teams.into_iter().enumerate().map(named).collect())
+}
+
+/// What to know before using a run's `best.lisp` under `experiment`.
+fn notes_on_run(folder: &Path, experiment: &Experiment) -> Result<Vec<String>> {
+    let name = folder.display();
+    let text = read_text(&folder.join(BEST_FILE));
+    let run = match Stored::read(folder) {
+        Ok(run) => run,
+        Err(cause) => return Ok(vec![format!("{name} is damaged, so {BEST_FILE} may not be its champion: {cause}")]),
+    };
+    let Ok(text) = text else {
+        let state = if run.checkpoint.finished { "is damaged" } else { "has not finished" };
+        return Err(Error::Input(format!(
+            "{name} {state}, and has no {BEST_FILE}; `evorover resume {name}` writes it"
+        )));
+    };
+
+    let mut notes = run.notes.clone();
+    if !run.checkpoint.finished {
+        notes.push(format!(
+            "{name} has not finished, so this is only its best so far; `evorover resume {name}` goes on"
+        ));
+    } else if run.status().best().map(|best| best.team(&run.experiment)).transpose()?
+        != parse(&text, &run.experiment.vocabulary).ok()
+    {
+        notes.push(format!("{BEST_FILE} in {name} was edited or damaged: it is not the champion that the run reports"));
+    }
+    if !experiment.has_robot_of(&run.experiment) {
+        let [bred_for, used_on] = [&run.experiment, experiment].map(|experiment| &experiment.settings.robot.model);
+        let other = if bred_for == used_on { "that robot with other settings" } else { used_on };
+        notes.push(format!("{name} was bred for the robot {bred_for}, and is used here on {other}"));
+    }
+    Ok(notes)
 }
 
 /// As [`load_programs`], where there must be exactly one.
@@ -100,9 +142,20 @@ impl Experiment {
         Ok(teams)
     }
 
-    /// Those programs as text, which no later change to a file can alter.
+    /// Those programs as text, which no later change to a file can alter. A baseline keeps its name, since the
+    /// settings hold its text, and so another robot gets its own.
     pub(crate) fn seed_texts(&self) -> Result<Vec<String>> {
-        Ok(self.seed_programs()?.iter().map(|team| print(team, &self.vocabulary)).collect())
+        let mut texts = Vec::new();
+        for name in &self.settings.search.seed_programs {
+            if baselines::BASELINES.iter().any(|baseline| baseline.name == name) || name == baselines::ALL {
+                texts.push(name.clone());
+                continue;
+            }
+            for program in load_programs(name, self)? {
+                texts.push(print(program.team()?, &self.vocabulary));
+            }
+        }
+        Ok(texts)
     }
 
     /// Programs that we printed ourselves.

@@ -25,17 +25,50 @@ impl Estimate {
             (values.iter().map(|value| (value - centre) * (value - centre)).sum::<f64>() / (n - 1.0) / n).sqrt();
         Self { mean: centre, margin: StudentsT::new(0.0, 1.0, n - 1.0).ok().map(|t| t.inverse_cdf(0.975) * error) }
     }
+}
 
-    /// Of values whose `sources` take turns. The sources are fixed and not sampled, so how much they differ from each
+/// How a list of episodes' scores came about, which decides the interval on their mean.
+#[derive(Clone, Copy, Debug)]
+pub struct Design {
+    /// The kinds of world or maps, which take turns. They are fixed and not sampled, so how much they differ from each
     /// other is no part of the margin.
-    pub fn by_turns(values: &[f64], sources: usize) -> Self {
-        let rounds: Vec<f64> = values.chunks(sources).map(|round| mean(round.iter().copied())).collect();
-        Self { mean: mean(values.iter().copied()), ..Self::of(&rounds) }
+    pub sources: usize,
+    /// The share of an episode's score that one crash can cost: 0 if no robot can crash, and 1 for a lone robot.
+    pub crash_share: f64,
+}
+
+impl Design {
+    /// The fewest episodes, and the fewest on each source, that a verdict rests on.
+    const LEAST_EPISODES: usize = 10;
+    const LEAST_ROUNDS: usize = 5;
+
+    pub fn allows_verdict(self, episodes: usize) -> bool {
+        episodes >= Self::LEAST_EPISODES.max(Self::LEAST_ROUNDS * self.sources)
     }
 
-    /// Of a - b, case by case.
-    pub fn paired(a: &[f64], b: &[f64], sources: usize) -> Self {
-        Self::by_turns(&a.iter().zip(b).map(|(a, b)| a - b).collect::<Vec<_>>(), sources)
+    /// The design of the episodes on any one of its sources.
+    pub fn on_one_source(self) -> Self {
+        Self { sources: 1, ..self }
+    }
+
+    pub fn mean(self, scores: &[f64]) -> Estimate {
+        self.estimate(scores, mean(scores.iter().copied()))
+    }
+
+    /// The mean of a - b, episode by episode.
+    pub fn paired(self, a: &[f64], b: &[f64]) -> Estimate {
+        let differences: Vec<f64> = a.iter().zip(b).map(|(a, b)| a - b).collect();
+        self.estimate(&differences, mean(a.iter().copied()).max(mean(b.iter().copied())))
+    }
+
+    /// A sample may hold no crash, or too few, and then shows too little variance. So, like Agresti and Coull, the
+    /// margin allows for two more than were seen, each costing its share of the `usual_score`.
+    fn estimate(self, values: &[f64], usual_score: f64) -> Estimate {
+        const UNSEEN_CRASHES: f64 = 2.0;
+        let rounds: Vec<f64> = values.chunks(self.sources).map(|round| mean(round.iter().copied())).collect();
+        let shift = self.crash_share * usual_score / values.len() as f64;
+        let widen = |margin: f64| (margin * margin + UNSEEN_CRASHES * Z * Z * shift * shift).sqrt();
+        Estimate { mean: mean(values.iter().copied()), margin: Estimate::of(&rounds).margin.map(widen) }
     }
 }
 

@@ -12,5 +12,6 @@ struct House {
 pub fn read(path: &Path, options: Options) -> Result<Map, MapError> {
     let house: House = serde_json::from_str(&read_text(path)?)
         .map_err(|error| fault_at(path, error.line(), format!("this is not a HouseExpo plan with `verts`: {error}")))?;
-    from_outline(&house.verts, &[], &[], options.start).map_err(|cause| fault(path, cause))
+    let map = from_outline(&house.verts, &[], &[], options.start).map_err(|cause| fault(path, cause))?;
+    Ok(map.with_own_scale(options))
 }

@@ -21,7 +21,7 @@ pub struct MapError(pub String);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Options {
-    /// Metres in a cell, in place of the file's own.
+    /// Metres in a cell, for a file that does not state its scale.
     pub resolution: Option<f64>,
     /// A point in the arena, in metres in the map's frame.
     pub start: Option<DVec2>,
@@ -68,6 +68,24 @@ pub fn read(path: &Path, options: Options) -> Result<Map, MapError> {
     let mut map = reader(path, options)?;
     map.files.push(path.into());
     Ok(map)
+}
+
+/// `name` as seen from `folder`. A leading `~` is the home folder, as in a shell.
+pub fn locate(folder: &Path, name: &str) -> PathBuf {
+    match (Path::new(name).strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => folder.join(name),
+    }
+}
+
+impl Map {
+    /// Notes a resolution that was given for a map whose own scale holds.
+    fn with_own_scale(mut self, options: Options) -> Self {
+        if let Some(given) = options.resolution {
+            self.notes.push(format!("this map states its own scale, so a resolution of {given} has no effect on it"));
+        }
+        self
+    }
 }
 
 fn fault(path: &Path, cause: impl std::fmt::Display) -> MapError {

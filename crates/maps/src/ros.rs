@@ -31,15 +31,18 @@ pub fn read(path: &Path, options: Options) -> Result<Map, MapError> {
         value
             .ok_or_else(|| bad(field, format!("`{key}` must hold finite numbers, such as 0.05, not `{}`", field.value)))
     };
-    let resolution = match options.resolution {
-        Some(given) => given,
-        None => {
-            check_resolution(number("resolution", &yaml.resolution)?).map_err(|cause| bad(&yaml.resolution, cause))?
-        }
-    };
+    let resolution =
+        check_resolution(number("resolution", &yaml.resolution)?).map_err(|cause| bad(&yaml.resolution, cause))?;
     let [x, y, yaw] = yaml.origin.value.as_slice() else {
         return Err(fault_at(path, yaml.origin.referenced.line(), "`origin` must be [x, y, yaw]"));
     };
+    // Some ROS savers write this when the map has no rotation.
+    if yaw.value.to_lowercase().contains("nan") {
+        return Err(bad(
+            yaw,
+            format!("the yaw in `origin` is `{}`; write 0 in its place, unless the map is turned", yaw.value),
+        ));
+    }
     let frame = Frame { origin: DVec2::new(number("origin", x)?, number("origin", y)?), yaw: number("origin", yaw)? };
     let (free, occupied) =
         (number("free_thresh", &yaml.free_thresh)?, number("occupied_thresh", &yaml.occupied_thresh)?);
@@ -59,7 +62,7 @@ pub fn read(path: &Path, options: Options) -> Result<Map, MapError> {
         switch(&yaml.negate, &["0", "false", "no", "off"], &["1", "true", "yes", "on"], "`negate` must be 0 or 1")?;
     let raw = switch(&yaml.mode, &["trinary", "scale"], &["raw"], "`mode` must be trinary, scale or raw")?;
 
-    let image = path.parent().unwrap_or(Path::new("")).join(yaml.image.value.trim());
+    let image = crate::locate(path.parent().unwrap_or(Path::new("")), yaml.image.value.trim());
     if !image.is_file() {
         let beside =
             picture::EXTENSIONS.iter().map(|extension| path.with_extension(extension)).find(|file| file.is_file());
@@ -81,5 +84,5 @@ pub fn read(path: &Path, options: Options) -> Result<Map, MapError> {
         grey => by_thresholds((255.0 - grey) / 255.0, free, occupied),
     })?;
     let map = grid.into_map(resolution, frame, options.start, true).map_err(|cause| fault(path, cause))?;
-    Ok(Map { files: vec![image], ..map })
+    Ok(Map { files: vec![image], ..map }.with_own_scale(options))
 }

@@ -18,6 +18,11 @@ pub fn raise(error: impl Into<lab::Error>) -> PyErr {
     }
 }
 
+/// Passes notes on as Python warnings.
+pub fn warn(py: Python, notes: &[String]) -> PyResult<()> {
+    notes.iter().try_for_each(|note| py.import("warnings")?.call_method1("warn", (note,)).map(drop))
+}
+
 /// Links work on other threads with the Python thread that asked for it.
 #[derive(Clone, Default)]
 pub struct Bridge {

@@ -1,6 +1,6 @@
 //! A loaded experiment, and what can be done with programs under it.
 
-use crate::bridge::{Bridge, raise};
+use crate::bridge::{Bridge, raise, warn};
 use evorover::export::{Export, TEST_STEPS};
 use evorover::gp::{print, simplify};
 use evorover::lab::{
@@ -15,10 +15,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 /// What each episode's row of measures holds.
-pub const COLUMNS: [&str; 5] = ["scores", "mean_scores", "last_gain", "collisions", "robot_steps"];
+pub const COLUMNS: [&str; 6] = ["scores", "mean_scores", "last_gain", "collisions", "crashes", "robot_steps"];
 
 /// Rows of [`COLUMNS`] as native doubles, for `numpy.frombuffer`.
-pub fn doubles(py: Python, rows: impl Iterator<Item = [f64; 5]>) -> Bound<PyByteArray> {
+pub fn doubles(py: Python, rows: impl Iterator<Item = [f64; 6]>) -> Bound<PyByteArray> {
     PyByteArray::new(py, &rows.flatten().flat_map(f64::to_ne_bytes).collect::<Vec<u8>>())
 }
 
@@ -34,6 +34,7 @@ impl From<lab::Experiment> for Experiment {
 impl Experiment {
     fn program(&self, text: &str) -> PyResult<NamedProgram> {
         let program = load_program(text, &self.0).map_err(raise)?;
+        Python::attach(|py| warn(py, &program.notes))?;
         Ok(if text.contains('(') { NamedProgram { name: "the program".into(), ..program } } else { program })
     }
 
@@ -82,7 +83,7 @@ impl Experiment {
             .into_map(resolution, sim::Frame::default(), start.map(Into::into), true)
             .map_err(|cause| raise(lab::Error::Input(cause)))?;
         let source = Source::new("grid".into(), Origin::Map(map.plan), map.notes);
-        lab::Experiment::from_parts(&self.0.settings.to_toml(), vec![source]).map(Self::from).map_err(raise)
+        self.0.on_worlds(vec![source]).map(Self::from).map_err(raise)
     }
 
     fn worlds(&self) -> Vec<String> {
@@ -90,11 +91,7 @@ impl Experiment {
     }
 
     fn notes(&self) -> Vec<String> {
-        self.0
-            .sources
-            .iter()
-            .flat_map(|source| source.notes.iter().map(|note| format!("{}: {note}", source.name)))
-            .collect()
+        self.0.notes()
     }
 
     /// The measures, and the count of programs that they are for.
@@ -116,6 +113,7 @@ impl Experiment {
         let loaded =
             py.detach(|| programs.iter().enumerate().map(load).collect::<lab::Result<Vec<_>>>()).map_err(raise)?;
         let loaded: Vec<NamedProgram> = loaded.into_iter().flatten().collect();
+        loaded.iter().try_for_each(|program| warn(py, &program.notes))?;
         let is_brief = loaded.len() == 1
             && cases.len() == 1
             && experiment.settings.usual_steps() * experiment.settings.team.size as u64 <= 100_000;
@@ -128,7 +126,7 @@ impl Experiment {
             bridge.wait(py, || Workshop { threads, ..Workshop::default() }.install(|_| assess()))?
         };
         let row = |e: &lab::EpisodeResult| {
-            [e.score, e.mean_score, e.last_gain.into(), e.collisions as f64, e.robot_steps as f64]
+            [e.score, e.mean_score, e.last_gain.into(), e.collisions as f64, e.crashes as f64, e.robot_steps as f64]
         };
         Ok((doubles(py, assessment.results.iter().flatten().map(row)), assessment.programs.len()))
     }

@@ -13,9 +13,9 @@ mod _native {
     #[pymodule_export]
     use crate::experiment::Experiment;
     #[pymodule_export]
-    const COLUMNS: [&str; 5] = crate::experiment::COLUMNS;
+    const COLUMNS: [&str; 6] = crate::experiment::COLUMNS;
     #[pymodule_export]
-    use crate::runs::{Hooks, Worker, main, resume, run};
+    use crate::runs::{Hooks, Worker, main, resume, run, study_seeds};
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }

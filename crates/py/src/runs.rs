@@ -4,7 +4,7 @@ use crate::bridge::{Bridge, raise};
 use crate::experiment::{Experiment, doubles};
 use evorover::Workshop;
 use evorover::gp::Team;
-use evorover::lab::study::{plan_study, studies_json, study_folders};
+use evorover::lab::study::{Job, StudyPlan, studies_json, study_folders};
 use evorover::lab::{self, CaseId, Cluster, Evaluator, Extension, Measures, Observer, Run, Status, Stored, Threads};
 use pyo3::prelude::*;
 use serde_json::json;
@@ -75,9 +75,9 @@ impl Evaluator for Caller<'_> {
     }
 
     fn fitness(&self, _: &lab::Experiment, measures: &[Measures], episodes: usize) -> lab::Result<Vec<f64>> {
-        let rows = measures
-            .iter()
-            .map(|m| [m.score, m.mean_score, m.last_gain.into(), m.collisions as f64, m.robot_steps as f64]);
+        let rows = measures.iter().map(|m| {
+            [m.score, m.mean_score, m.last_gain.into(), m.collisions as f64, m.crashes as f64, m.robot_steps as f64]
+        });
         let fitness = self.hooks.fitness.as_ref().expect("this evaluator is used only with a fitness");
         self.bridge.call(|py| fitness.call1(py, (doubles(py, rows), measures.len() / episodes))?.extract(py))
     }
@@ -120,6 +120,7 @@ fn described(run: &Stored) -> serde_json::Value {
 
 fn finish_run(workshop: &Workshop, run: Run, began: Instant) -> lab::Result<Finished> {
     let run = workshop.complete(run, began)?;
+    workshop.refresh_enclosing_studies(&run.path)?;
     Ok((described(&run).to_string(), vec![run.experiment.into()]))
 }
 
@@ -169,8 +170,9 @@ pub fn run(
         Run::expect_usual_fitness(&experiment.0).map_err(raise)?;
     }
     in_workshop(py, hooks, |workshop| match (&seeds, &out) {
-        (None, _) => finish_run(workshop, Run::create(experiment.0.clone(), out.as_deref(), seconds)?, began),
-        (Some(seeds), Some(out)) => plan_study(&experiment.0, seeds, seconds, out)
+        (None, _) => finish_run(workshop, workshop.begin(experiment.0.clone(), out.as_deref(), seconds)?, began),
+        (Some(seeds), Some(out)) => StudyPlan::of_seeds(experiment.0.clone(), seeds, seconds)
+            .and_then(|plan| workshop.begin_studies(plan, out))
             .and_then(|()| finish_studies(workshop, out, Extension::default())),
         (Some(_), None) => Err(lab::Error::Input("a study of several seeds needs a folder; give `out`".into())),
     })
@@ -187,11 +189,20 @@ pub fn resume(
     let (began, more) = (Instant::now(), Extension { seconds, generations });
     in_workshop(py, hooks, |workshop| {
         if study_folders(&path)?.is_empty() {
-            finish_run(workshop, Run::open(&path, more)?, began)
+            finish_run(workshop, workshop.reopen(&path, more)?, began)
         } else {
             finish_studies(workshop, &path, more)
         }
     })
+}
+
+/// The seeds of the study in a folder. Empty if it is no study.
+#[pyfunction]
+pub fn study_seeds(name: String) -> PyResult<Vec<u64>> {
+    if !StudyPlan::repeats(&lab::Request::new(&name)).map_err(raise)? {
+        return Ok(Vec::new());
+    }
+    Ok(Job::list(name.as_ref()).map_err(raise)?.iter().map(|job| job.seed).collect())
 }
 
 /// The command line. `connect` makes a carrier from a scheduler's address.

@@ -1,6 +1,6 @@
 //! The map that a team's readings add up to, saved as a ROS map.
 
-use evorover_lab::{Case, Driver, Error, Experiment, Result, write_file};
+use evorover_lab::{Case, Driver, Error, Experiment, Result, Staged};
 use evorover_sim::{Sensed, Vec2};
 use std::path::Path;
 
@@ -44,15 +44,17 @@ pub fn save_built_map(experiment: &Experiment, case: &Case, driver: &Driver, pat
         _ => 254,
     };
     let origin = world.to_user(corner) * unit;
-    write_file(
+    let mut files = Staged::default();
+    files.add(
         &image,
         format!("{HEADER}{cols} {rows}\n255\n").bytes().chain(hits.iter().zip(&passes).map(grey)).collect::<Vec<u8>>(),
     )?;
     let name = serde_json::json!(image.file_name().unwrap_or_default().to_string_lossy());
     let (resolution, yaw) = (f64::from(size) * unit, world.frame.yaw);
     let place = format!("resolution: {resolution:.6}\norigin: [{:.6}, {:.6}, {yaw:.6}]", origin.x, origin.y);
-    write_file(
+    files.add(
         path,
         format!("image: {name}\nmode: trinary\n{place}\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n"),
-    )
+    )?;
+    files.commit()
 }

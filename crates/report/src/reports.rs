@@ -4,7 +4,7 @@ use crate::chart::{Mark, Series, histograms, intervals, plot};
 use crate::page::{Block, Figure, Page};
 use crate::sections::{episode, fitness, performance, time_course};
 use evorover_lab::stats::{Estimate, quantile};
-use evorover_lab::study::{Study, comparison_table, results_table, summary_table};
+use evorover_lab::study::{Comparison, Study, results_table, summary_table};
 use evorover_lab::{
     Assessment, CaseId, Driver, Experiment, NamedProgram, Purpose, Result, Status, Table, Threads, baselines,
 };
@@ -35,7 +35,7 @@ impl Contest {
             let scores = champion.tested.iter().map(|tested| (tested.name.clone(), tested.scores.clone()));
             return Ok(Self { cases, scores: scores.collect(), table: champion.table(experiment) });
         }
-        let rivals = baselines::programs(experiment).into_iter().map(|(name, team)| NamedProgram::new(name, team));
+        let rivals = baselines::programs(experiment)?;
         let programs: Vec<NamedProgram> = [best.clone()].into_iter().chain(rivals).collect();
         let affordable = status.findings.work.episodes as usize / 50 / programs.len() / experiment.sources.len();
         let cases = experiment.evaluation_cases(Some(affordable.max(2).min(experiment.usual_episodes())))?;
@@ -50,14 +50,19 @@ impl Contest {
     fn show(&self, page: &mut Page, experiment: &Experiment) {
         let sources = experiment.sources.len();
         let figures = experiment.sources.iter().enumerate().map(|(i, source)| {
-            let own = |scores: &[f64]| Estimate::of(&scores[i..].iter().step_by(sources).copied().collect::<Vec<_>>());
+            let own = |scores: &[f64]| {
+                experiment
+                    .design()
+                    .on_one_source()
+                    .mean(&scores[i..].iter().step_by(sources).copied().collect::<Vec<_>>())
+            };
             let rows: Vec<_> = self.scores.iter().map(|(name, scores)| (name.clone(), own(scores))).collect();
             let with = if self.cases.len() > sources { ", with 95% intervals" } else { "" };
             intervals(&format!("Mean score on {}{with}.", source.name), &rows)
         });
         let intro = match self.cases.len() {
             1 => "Each program ran the same one episode, so there are no intervals.".into(),
-            count => format!("Each program ran the same {count} episodes, none of which a search has selected on."),
+            count => format!("Each program ran the same {count} episodes, {}.", experiment.novelty().phrase()),
         };
         page.section("Scores", intro, [Block::Figures(figures.collect()), Block::Table(self.table.clone())]);
     }
@@ -76,7 +81,7 @@ pub fn run_report(status: &Status) -> Result<Option<Page>> {
     let name = status
         .path
         .and_then(|path| path.canonicalize().ok()?.file_name().map(|name| name.to_string_lossy().into_owned()));
-    let verdict = status.champion.and_then(|champion| champion.verdict(status.experiment));
+    let verdict = status.champion.and_then(|champion| champion.verdict(status.experiment)).or(member.contact());
     let measured = status.measured_on();
     let lede = format!(
         "The {} has {} nodes and scores {:.3} {measured}. {}",
@@ -160,7 +165,12 @@ pub fn eval_report(experiment: &Experiment, assessment: &Assessment) -> Result<P
     let (first, case) = (&programs[0], contest.cases[0]);
     let mut page = Page {
         title: first.name.clone(),
-        lede: format!("It scores {:.3} on average.", Estimate::of(&contest.scores[0].1).mean),
+        lede: format!(
+            "It scores {:.3} on average, with {:.2} collisions and {:.2} crashes an episode.",
+            Estimate::of(&contest.scores[0].1).mean,
+            evorover_lab::mean(assessment.results[0].iter().map(|episode| episode.collisions as f64)),
+            evorover_lab::mean(assessment.results[0].iter().map(|episode| episode.crashes as f64))
+        ),
         ..Page::default()
     };
     page.describe(experiment);
@@ -218,7 +228,7 @@ pub fn study_report(title: &str, studies: &[Study]) -> Page {
     });
     let figures = vec![
         plot(
-            "The best score so far: the median over seeds, with quartiles.",
+            "The best score so far, on the episodes that champions were chosen on: the median over seeds, with quartiles.",
             ["generation", "score"],
             &spread.collect::<Vec<_>>(),
         ),
@@ -226,7 +236,11 @@ pub fn study_report(title: &str, studies: &[Study]) -> Page {
     ];
     page.section(
         "Spread",
-        "Medians and quartiles over the seeds.",
+        format!("Medians and quartiles over the seeds. Each champion is scored {}.", {
+            let places: std::collections::BTreeSet<_> =
+                studies.iter().map(|study| study.runs[0].status().measured_on()).collect();
+            Vec::from_iter(places).join(", or ")
+        }),
         [Block::Table(summary_table(studies).trimmed()), Block::Figures(figures)],
     );
     if studies.iter().flat_map(|study| &study.runs).any(|run| run.checkpoint.findings.solved_at.is_some()) {
@@ -236,11 +250,12 @@ pub fn study_report(title: &str, studies: &[Study]) -> Page {
             [Block::Figures(performance(studies, ""))],
         );
     }
-    if studies.len() > 1 {
+    if let Ok(Comparison { table, notes }) = Comparison::new(studies, "score") {
+        let blocks = notes.into_iter().map(Block::Text).chain([Block::Table(table)]);
         page.section(
             "Comparison",
             "Two-sided Mann-Whitney tests on the champions' scores, with Holm's correction.",
-            [Block::Table(comparison_table(studies, "score"))],
+            blocks,
         );
     }
     page.section("Runs", "As in results.csv.", [Block::Table(results_table(studies))]);

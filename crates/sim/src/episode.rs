@@ -84,11 +84,12 @@ impl Episode<'_> {
             self.starts.iter().filter(|_| W::WATCHES).map(move |&pose| Sensed::new(pose, sensors)).collect();
         let mut ground = (self.measure_overlap && robots > 1).then(|| Ground::new(world));
         let points_repeat = !maps || robot.model.position_noise == 0.0;
-        let may_settle = robots == 1 && robot.noise_free && points_repeat && !reads_evidence;
+        let mut may_settle = robots == 1 && robot.noise_free && points_repeat && !reads_evidence;
         let (mut at_last_pass, mut settling) = (None, false);
+        let (mut last_step, mut skipped_steps, mut last_pass_began) = (self.steps, 0, (0, 0));
         let (mut step, mut robot_steps, mut collisions, mut running) = (0, 0, 0, robots);
 
-        while step < self.steps && running > 0 && (maps || !progress.is_done()) {
+        while step < last_step && running > 0 && (maps || !progress.is_done()) {
             if !on_compass && let Some(crowd) = &mut around.crowd {
                 crowd.sort();
             }
@@ -142,9 +143,19 @@ impl Episode<'_> {
                         let now = (body.at, body.point, body.facing, body.bumped);
                         let same = at_last_pass == Some(now);
                         if same && controller.repeats(settling) {
-                            settled = true;
-                            return;
+                            // Whole passes are counted and not run. A last part of one is run if it may collide.
+                            let length = step - last_pass_began.0;
+                            let blocked = collisions - last_pass_began.1;
+                            let remaining = self.steps - step;
+                            let rest = if blocked > 0 { remaining % length } else { 0 };
+                            collisions += blocked * u64::from(remaining / length);
+                            (last_step, skipped_steps, may_settle) = (step + rest, remaining - rest, false);
+                            if rest == 0 {
+                                settled = true;
+                                return;
+                            }
                         }
+                        last_pass_began = (step, collisions);
                         (at_last_pass, settling) = (Some(now), same);
                     }
                     if W::WATCHES {
@@ -182,6 +193,7 @@ impl Episode<'_> {
             targets: self.course.targets().len(),
             steps: step,
             robot_steps,
+            skipped_steps,
             collisions,
             halted: robots - running,
             overlap: ground.map(|ground| ground.overlap()),

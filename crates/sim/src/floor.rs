@@ -36,14 +36,8 @@ impl Floor {
         }
         let mut reached = 0;
         for &seed in seeds {
-            let mut nearest = None;
-            lattice.each_in_box(seed - lattice.size, seed + lattice.size, |col, row| {
-                let (cell, distance) = (row * lattice.cols + col, lattice.centre_at(col, row).distance(seed));
-                if cells[cell] >= FITS && nearest.is_none_or(|(_, least)| distance < least) {
-                    nearest = Some((cell, distance));
-                }
-            });
-            reached += nearest.map_or(0, |(cell, _)| flood(&mut cells, lattice.cols, cell, FITS, REACHED));
+            let nearest = nearest_fit_in_sight(seed, walls, &lattice, &cells);
+            reached += nearest.map_or(0, |cell| flood(&mut cells, lattice.cols, cell, FITS, REACHED));
         }
         if reached == 0
             && let Some(&(_, cell)) = regions(&mut cells, lattice.cols, FITS, CUT_OFF).first()
@@ -91,6 +85,31 @@ impl Floor {
     pub fn is_open(&self, p: Vec2) -> bool {
         self.cells[self.lattice.cell(p)] != SOLID
     }
+}
+
+/// The nearest cell where the body fits that no wall hides from `point`.
+fn nearest_fit_in_sight(point: Vec2, walls: &[Segment], lattice: &Lattice, cells: &[u8]) -> Option<usize> {
+    /// The search widens by doubling, up to this many cells.
+    const FARTHEST: f32 = 64.0;
+    let mut reach = lattice.size;
+    while reach <= FARTHEST * lattice.size {
+        let mut candidates = Vec::new();
+        lattice.each_in_box(point - reach, point + reach, |col, row| {
+            let cell = row * lattice.cols + col;
+            if cells[cell] >= FITS {
+                candidates.push((lattice.centre_at(col, row).distance(point), cell));
+            }
+        });
+        candidates.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let is_near = |wall: &&Segment| nearest_to_origin(wall.a - point, wall.b - point).length() < 3.0 * reach;
+        let near_walls: Vec<&Segment> = walls.iter().filter(is_near).collect();
+        let is_in_sight = |&cell: &usize| !near_walls.iter().any(|wall| wall.separates(point, lattice.centre(cell)));
+        if let Some(cell) = candidates.into_iter().map(|(_, cell)| cell).find(is_in_sight) {
+            return Some(cell);
+        }
+        reach *= 2.0;
+    }
+    None
 }
 
 /// The x at which a face crosses the line at `y`, and how that changes the winding number east of it.

@@ -21,6 +21,15 @@ pub struct Segment {
     pub kind: WallKind,
 }
 
+impl Segment {
+    /// Whether the straight way between two points passes through it.
+    pub fn separates(&self, from: Vec2, to: Vec2) -> bool {
+        let side = |start: Vec2, end: Vec2, point: Vec2| (end - start).perp_dot(point - start);
+        side(self.a, self.b, from) * side(self.a, self.b, to) < 0.0
+            && side(from, to, self.a) * side(from, to, self.b) <= 0.0
+    }
+}
+
 /// The point of the segment from `a` to `b` that is nearest to the origin.
 #[inline]
 pub fn nearest_to_origin(a: Vec2, b: Vec2) -> Vec2 {

@@ -13,7 +13,9 @@ pub struct Outcome {
     /// Steps until the episode ended, and the robot-steps simulated in them.
     pub steps: u32,
     pub robot_steps: u64,
-    /// Moves that something was in the way of.
+    /// Steps that were not simulated, because a lone robot was sure to repeat itself in them.
+    pub skipped_steps: u32,
+    /// Moves that something was in the way of, in skipped steps too.
     pub collisions: u64,
     /// Robots that a collision stopped for good.
     pub halted: usize,

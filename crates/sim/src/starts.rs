@@ -25,6 +25,7 @@ pub enum Starts {
 struct Placer<'a> {
     world: &'a World,
     crowd: Crowd,
+    headings: Vec<f32>,
 }
 
 impl<'a> Placer<'a> {
@@ -32,7 +33,7 @@ impl<'a> Placer<'a> {
     fn new(world: &'a World, spacing: f32) -> Self {
         let radius = world.robot.model.radius as f32;
         let radius = if radius > 0.0 { spacing * radius + world.tolerance } else { 0.0 };
-        Self { world, crowd: Crowd::new(radius, 0.0) }
+        Self { world, crowd: Crowd::new(radius, 0.0), headings: Vec::new() }
     }
 
     fn count(&self) -> usize {
@@ -48,6 +49,13 @@ impl<'a> Placer<'a> {
         free
     }
 
+    /// Gives the robot that was just placed its heading. Drawn at once, it does not depend on the robots after it.
+    fn draw_heading(&mut self, rng: &mut impl Rng) {
+        let step = self.world.robot.model.start_heading_step as f32;
+        let any = rng.random_range(0.0..360.0f32);
+        self.headings.push(if step == 0.0 { any } else { (any / step).floor() * step });
+    }
+
     fn random_cell(&self, rng: &mut impl Rng) -> usize {
         self.world.floor.nth_reached(rng.random_range(0..self.world.floor.reached_cells()))
     }
@@ -57,7 +65,10 @@ impl<'a> Placer<'a> {
         for _ in 0..50 * robots {
             let centre = lattice.centre(self.random_cell(rng));
             let at = centre + (Vec2::new(rng.random(), rng.random()) - 0.5) * lattice.size;
-            if self.world.can_travel(centre, at) && self.offer(at) && self.count() == robots {
+            if self.world.can_travel(centre, at) && self.offer(at) {
+                self.draw_heading(rng);
+            }
+            if self.count() == robots {
                 return;
             }
         }
@@ -69,8 +80,8 @@ impl<'a> Placer<'a> {
         let (lattice, mut queue, mut seen) = (world.floor.lattice, VecDeque::from([seed]), HashSet::from([seed]));
         while let Some(cell) = queue.pop_front().filter(|_| self.count() < robots) {
             let at = lattice.centre(cell);
-            if world.can_travel(at, at) {
-                self.offer(at);
+            if world.can_travel(at, at) && self.offer(at) {
+                self.draw_heading(rng);
             }
             let around = [cell + 1, cell + lattice.cols, cell.wrapping_sub(1), cell.wrapping_sub(lattice.cols)];
             queue.extend(
@@ -109,12 +120,7 @@ impl Starts {
                 "only about {fit} of {robots} robots fit in this world; lower `team.size`, or use a larger map"
             )));
         }
-        let step = world.robot.model.start_heading_step as f32;
-        let mut heading = || match rng.random_range(0.0..360.0f32) {
-            any if step == 0.0 => any,
-            any => (any / step).floor() * step,
-        };
-        Ok(placer.crowd.places().map(|at| Pose { at, heading: heading() }).collect())
+        Ok(placer.crowd.places().zip(&placer.headings).map(|(at, &heading)| Pose { at, heading }).collect())
     }
 }
 

@@ -73,8 +73,11 @@ impl World {
                 size.x, size.y
             ))
         };
-        if extent.min_element() <= (2.0 * radius).max(robot.pace()) {
+        if extent.min_element() <= 2.0 * radius {
             return Err(too_big());
+        }
+        if robot.motions.iter().all(|motion| !motion.moves || motion.chord.length() >= extent.min_element()) {
+            return Err(SetupError(overlong_action(&robot, extent).expect("some action moves")));
         }
         let most = (1e5 * radius.max(robot.pace())).min(1e6);
         if !extent.cmple(Vec2::splat(most)).all() {
@@ -110,6 +113,11 @@ impl World {
             floor,
             tolerance,
         })
+    }
+
+    /// A note on an action whose one step is as long as the world is wide.
+    pub fn overlong_action(&self) -> Option<String> {
+        overlong_action(&self.robot, self.extent)
     }
 
     /// Made on first use, since episodes on the compass need none.
@@ -170,6 +178,19 @@ impl World {
         let heading = (heading - self.frame.yaw.to_degrees()).rem_euclid(360.0) as f32 % 360.0;
         Pose { at: self.frame.to_local(DVec2::new(x, y)).as_vec2(), heading }
     }
+}
+
+fn overlong_action(robot: &Robot, extent: Vec2) -> Option<String> {
+    let action = robot.motions.iter().position(|motion| motion.chord.length() >= extent.min_element())?;
+    let unit = &robot.model.unit_name;
+    Some(format!(
+        "the action `{}` moves {:.2} {unit} in one step, which is right across this {:.2} x {:.2} {unit} world; \
+         give the robot a `max_speed`, or shorten the action",
+        robot.model.actions[action].name,
+        robot.motions[action].chord.length(),
+        extent.x,
+        extent.y
+    ))
 }
 
 impl Compass {

@@ -92,6 +92,18 @@ impl Layers {
         self.all().count()
     }
 
+    /// Each layer that can never fire, with the `when always` layer above it.
+    pub fn shadowed(&self) -> Vec<(&str, &str)> {
+        let mut shadowed = Vec::new();
+        for state in &self.states {
+            let mut from_always = state.layers.iter().skip_while(|layer| !layer.when.iter().any(Vec::is_empty));
+            if let Some(always) = from_always.next() {
+                shadowed.extend(from_always.map(|layer| (layer.name.as_str(), always.name.as_str())));
+            }
+        }
+        shadowed
+    }
+
     /// Without the layers of these names.
     pub fn without(mut self, names: &[&str]) -> Self {
         self.states.iter_mut().for_each(|state| state.layers.retain(|layer| !names.contains(&layer.name.as_str())));

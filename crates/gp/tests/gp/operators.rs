@@ -17,7 +17,7 @@ proptest! {
     #[test]
     fn operators_keep_the_limits_and_make_whole_trees(seed: u64, depth in 2..8usize, size in 5..60usize) {
         let (mut rng, primitives, vocabulary, limits) = (rng(seed), primitives(), vocabulary(), Limits { depth, size });
-        let mut pair: [Program; 2] = primitives.ramped(2, depth..=depth, limits, &mut rng).try_into().unwrap();
+        let mut pair: [Program; 2] = primitives.ramped(depth..=depth, limits, &mut rng).take(2).collect::<Vec<_>>().try_into().unwrap();
         for mutation in [Mutation::Subtree, Mutation::Point, Mutation::Constant, Mutation::Shrink, Mutation::Guard, Mutation::Insert, Mutation::Switch, Mutation::Mirror].repeat(4) {
             pair = crossover([&pair[0], &pair[1]], 0.9, limits, &mut rng);
             pair[0] = mutation.apply([&pair[0], &pair[1]], &primitives, limits, &mut rng);
@@ -29,7 +29,8 @@ proptest! {
 
 #[test]
 fn ramped_trees_are_distinct_and_span_the_depths() {
-    let trees = primitives().ramped(1000, 2..=6, Limits { depth: 17, size: MAX_SIZE }, &mut rng(1));
+    let trees: Vec<Program> =
+        primitives().ramped(2..=6, Limits { depth: 17, size: MAX_SIZE }, &mut rng(1)).take(1000).collect();
     assert_eq!(trees.iter().collect::<HashSet<_>>().len(), 1000);
     assert_eq!(trees.iter().map(Program::depth).collect::<HashSet<_>>(), (2..=6).collect());
 }

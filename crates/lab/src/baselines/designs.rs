@@ -13,8 +13,8 @@ fn flank(fit: &Fit, side: Side) -> String {
 fn blocked(fit: &Fit) -> String {
     let (ahead, beside) = (fit.at(-20.0, 20.0, "ahead", 2.0), fit.at(25.0, 75.0, "beside", 0.8));
     let flanks = format!("(PROG2 (MIN {} {}) {})", flank(fit, LEFT), flank(fit, RIGHT), number(ahead - beside));
-    let ahead_range = fit.range(-20.0, 20.0);
-    if fit.sidestep(LEFT).is_some() {
+    let ahead_range = fit.ahead();
+    if fit.sidestep(LEFT).is_some() || !fit.sees_ahead() {
         format!("{ahead_range} {}", number(ahead))
     } else {
         format!("(MIN {ahead_range} {flanks}) {}", number(ahead))
@@ -36,10 +36,22 @@ fn turn_away(fit: &Fit) -> String {
     format!("(IFLTE M0 0 {} {})", fit.turn(RIGHT), fit.turn(LEFT))
 }
 
+/// Runs `body`, but turns for a random time after a bump. Turning only until the way is clear would graze the wall.
+fn rebounding(fit: &Fit, body: String) -> String {
+    if !fit.uses_bumper() {
+        return body;
+    }
+    let longest = number(fit.tuned("rebound", fit.steps_to_turn(240.0)));
+    let turn = turn_away(fit);
+    let rebound = sequence(["RESET2".into(), format!("(SET4 (MUL RAND {longest}))"), turn.clone()]);
+    format!("(IFLTE T2 M4 {turn} (IFLTE BUMP 0 {body} {rebound}))")
+}
+
 pub fn bounce(fit: &Fit) -> String {
     let (turn, again) = (turn_away(fit), number(fit.tuned("again", 0.4)));
     let choose = format!("(SET0 (SUB {} {}))", flank(fit, LEFT), flank(fit, RIGHT));
-    format!("(IFLTE {} (PROGN2 {turn} (IFLTE RAND {again} {turn} 0)) (PROGN2 {choose} {}))", blocked(fit), cruise(fit))
+    let away = format!("(PROGN2 {turn} (IFLTE RAND {again} {turn} 0))");
+    rebounding(fit, format!("(IFLTE {} {away} (PROGN2 {choose} {}))", blocked(fit), cruise(fit)))
 }
 
 /// A draw of RAND under the chance of turning is still uniform below it, so it also sets how long to turn for.
@@ -48,7 +60,7 @@ pub fn random_walk(fit: &Fit) -> String {
     let longest = fit.tuned("turn", fit.steps_to_turn(120.0)) / chance;
     let maybe_turn = format!("(IFLTE RAND {} (PROGN2 RESET0 (SET1 (MUL RAND {}))) 0)", number(chance), number(longest));
     let go = sequence(["(SET0 (SUB RAND 0.5))".into(), cruise(fit), maybe_turn]);
-    format!("(IFLTE T0 M1 {turn} (IFLTE {} {turn} {go}))", blocked(fit))
+    rebounding(fit, format!("(IFLTE T0 M1 {turn} (IFLTE {} {turn} {go}))", blocked(fit)))
 }
 
 /// Keeps a wall on one side. T0 counts the steps since it was there; after long without one, the robot goes straight
@@ -58,7 +70,7 @@ fn follow(fit: &Fit, side: Side) -> String {
     let (wall, close) = (flank(fit, side), fit.at(from, to, "close", 1.5));
     let far = close + fit.tuned("band", 1.5) * fit.scale;
     let (close, far) = (number(close), number(far.min(fit.farthest(from, to))));
-    let (ahead, near) = (fit.range(-20.0, 20.0), number(fit.at(-20.0, 20.0, "ahead", 2.0)));
+    let (ahead, near) = (fit.ahead(), number(fit.at(-20.0, 20.0, "ahead", 2.0)));
     // From two turns on the spot for each veer, to five steps straight on for each.
     let width = (fit.tuned("sweep", 2.6).round() as usize).min(7);
     let turns = vec![fit.turn(side); 2usize.saturating_sub(width)];
@@ -79,7 +91,7 @@ pub fn wall_follower(fit: &Fit) -> String {
 /// Stroll and avoid wander without collisions; align holds a straight or concave wall; correct rounds convex corners.
 pub fn mataric(fit: &Fit) -> String {
     let (ahead, front, side, rear) =
-        (fit.range(-20.0, 20.0), flank(fit, RIGHT), fit.range(-70.0, -110.0), fit.range(-100.0, -140.0));
+        (fit.ahead(), flank(fit, RIGHT), fit.range(-70.0, -110.0), fit.range(-100.0, -140.0));
     let (safe, brush) = (number(fit.at(-20.0, 20.0, "safe", 1.2)), number(fit.at(-25.0, -75.0, "brush", 0.4)));
     let (edge, drift) = (number(fit.at(-70.0, -110.0, "edge", 2.0)), number(fit.at(-25.0, -75.0, "drift", 1.5)));
     let (open, behind) = (number(fit.at(-25.0, -75.0, "open", 5.0)), number(fit.at(-100.0, -140.0, "corner", 3.0)));
@@ -99,7 +111,7 @@ pub fn sgba(fit: &Fit) -> String {
     let (free, circuit) =
         (number(fit.at(-20.0, 20.0, "free", 8.0)), number(fit.tuned("circuit", fit.steps_to_go(150.0))));
     let error = "(SET2 (SUB HEADING M1)) (IFLTE M2 -180 (SET2 (PROG2 M2 360)) (IFLTE M2 180 0 (SET2 (SUB M2 360))))";
-    let (ahead, left, right) = (fit.range(-20.0, 20.0), fit.turn(LEFT), fit.turn(RIGHT));
+    let (ahead, left, right) = (fit.ahead(), fit.turn(LEFT), fit.turn(RIGHT));
     let head = format!(
         "(IFLTE M2 -{aligned} {left} (IFLTE {aligned} M2 {right} (IFLTE {} (PROGN2 (SET0 2) (PROGN2 RESET0 RESET1)) {})))",
         blocked(fit),

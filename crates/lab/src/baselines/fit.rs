@@ -1,6 +1,6 @@
 //! The pieces that baselines are written in, fitted to one robot's sensors, actions and size.
 
-use evorover_sim::{Action, Contact, Model, Robot, Sensor};
+use evorover_sim::{Action, Contact, InputGroup, Model, Robot, Sensor};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
@@ -9,7 +9,8 @@ pub type Factors = BTreeMap<String, f64>;
 
 pub struct Fit<'a> {
     model: &'a Model,
-    factors: RefCell<Factors>,
+    given: Factors,
+    used: RefCell<Factors>,
     /// The length that clearances are measured in: the body's radius, or a few strides.
     pub scale: f64,
     forward: &'a Action,
@@ -44,7 +45,8 @@ impl<'a> Fit<'a> {
             model.radius.max(forward.forward).min(reach / 4.0) * if model.contact == Contact::Halt { 2.0 } else { 1.0 };
         model.actions.iter().any(|action| action.turn != 0.0).then(|| Self {
             model,
-            factors: RefCell::new(factors),
+            given: factors,
+            used: RefCell::default(),
             scale,
             forward,
         })
@@ -52,12 +54,29 @@ impl<'a> Fit<'a> {
 
     /// `usual`, times the factor of this name.
     pub fn tuned(&self, name: &str, usual: f64) -> f64 {
-        usual * *self.factors.borrow_mut().entry(name.into()).or_insert(1.0)
+        let factor = self.given.get(name).copied().unwrap_or(1.0);
+        self.used.borrow_mut().insert(name.into(), factor);
+        usual * factor
     }
 
     /// Every factor that was asked for.
     pub fn factors(self) -> Factors {
-        self.factors.into_inner()
+        self.used.into_inner()
+    }
+
+    /// Whether a baseline reads `BUMP`: the robot has a bumper, or has no other way to tell that it is blocked.
+    pub fn uses_bumper(&self) -> bool {
+        self.model.inputs.contains(&InputGroup::Bump) || !self.sees_ahead()
+    }
+
+    pub fn sees_ahead(&self) -> bool {
+        self.model.sensors.iter().any(|sensor| bearing(sensor).abs() - sensor.cone / 2.0 <= 50.0)
+    }
+
+    /// The range straight ahead, which is 0 after a bump.
+    pub fn ahead(&self) -> String {
+        let range = if self.sees_ahead() { self.range(-20.0, 20.0) } else { number(f64::MAX) };
+        if self.uses_bumper() { format!("(IFLTE BUMP 0 {range} 0)") } else { range }
     }
 
     /// The sensors that look between two bearings, or else the one nearest to the middle.

@@ -9,6 +9,9 @@ pub const MAX_POPULATION: usize = 1_000_000;
 /// The most episodes on one kind of world, in a round or an `eval`.
 pub const MAX_EPISODES: usize = 1_000_000;
 
+/// The most episodes whose results are held at once, over all programs and worlds.
+pub const MAX_RESULTS: usize = 2_000_000;
+
 fn count(key: &str, value: usize, low: usize, high: usize) -> Result<(), Fault> {
     within(key, value as f64, low as f64, high as f64)
 }
@@ -99,7 +102,16 @@ fn check_search(settings: &Settings) -> Result<(), Fault> {
         "search.rounds",
         "must begin with a round whose `keep` is 1",
     )?;
+    let world = &settings.world;
+    let sources = world.kinds.len() + world.maps.len() + usize::from(!world.outline.is_empty());
+    let mut runners = search.population as f64;
     for (i, round) in search.rounds.iter().enumerate() {
+        runners = (runners * round.keep).ceil();
+        require(
+            runners * round.episodes as f64 * sources as f64 <= MAX_RESULTS as f64,
+            &format!("search.rounds[{i}].episodes"),
+            format!("times the round's programs and the kinds of world is past the limit of {MAX_RESULTS}"),
+        )?;
         within(&format!("search.rounds[{i}].keep"), round.keep, 1e-6, 1.0)?;
         within(&format!("search.rounds[{i}].length"), round.length, 1e-6, 1.0)?;
         count(&format!("search.rounds[{i}].episodes"), round.episodes, 1, MAX_EPISODES)?;

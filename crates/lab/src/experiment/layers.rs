@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result, suggest};
 use serde::de::DeserializeOwned;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
@@ -16,6 +16,20 @@ pub struct Layer {
     origins: HashMap<String, String>,
     /// Those that were read for it.
     pub files: Vec<PathBuf>,
+    pub history: History,
+}
+
+/// Who wrote a layer's keys, as far as that changes how they are treated.
+#[derive(Clone, Debug, Default)]
+pub struct History {
+    /// The keys that a user typed, and that did not come from a preset, a robot or a run folder.
+    pub typed: BTreeSet<String>,
+    /// The run folder's experiment file that it builds on, if any.
+    pub stored_file: Option<PathBuf>,
+    /// Whether the robot is still the one that this file spells out.
+    pub has_stored_robot: bool,
+    /// Keys that were written for an earlier robot, each with whether that robot had the same unit.
+    pub for_other_robot: BTreeMap<String, bool>,
 }
 
 impl Layer {
@@ -37,7 +51,7 @@ impl Layer {
         note_table(spanned.get_ref(), "", &mut |key, offset| drop(origins.insert(key.to_lowercase(), place(offset))));
         let table = serde::Deserialize::deserialize(toml::de::Deserializer::from(spanned)).map_err(bad)?;
         let twice = |key| Error::Input(format!("{name}: `{key}` is given twice, in different letter case"));
-        Ok(Self { table: lower_keys(table).map_err(twice)?, origins, files: Vec::new() })
+        Ok(Self { table: lower_keys(table).map_err(twice)?, origins, ..Self::default() })
     }
 
     /// One value at a dotted key.
@@ -51,7 +65,7 @@ impl Layer {
         Self {
             table,
             origins: prefixes.map(|prefix| (prefix.to_string(), origin.to_string())).collect(),
-            files: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -64,13 +78,39 @@ impl Layer {
         if key.split('.').count() > 8 {
             return Err(Error::Input(format!("{origin}: no key has so many parts")));
         }
+        let value = &super::spelling::without_numpy_wrappers(value);
         let word = |text: &str| text.trim().parse().unwrap_or_else(|_| Value::String(text.trim().into()));
         let value = match (value.trim().parse(), value.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']')))
         {
             (Err(_), Some(items)) => Value::Array(items.split(',').map(word).collect()),
             (parsed, _) => parsed.unwrap_or_else(|_| word(value)),
         };
-        Ok(Self::single(key.trim(), value, &origin))
+        let layer = Self::single(key.trim(), value, &origin);
+        let twice = |key| Error::Input(format!("{origin}: `{key}` is given twice, in different letter case"));
+        Ok(Self { table: lower_keys(layer.table).map_err(twice)?, ..layer })
+    }
+
+    /// Every `section.key`.
+    pub fn keys(&self) -> impl Iterator<Item = String> {
+        let sections = self.table.iter().filter_map(|(name, section)| Some((name, section.as_table()?)));
+        sections.flat_map(|(name, section)| section.keys().map(move |key| format!("{name}.{key}")))
+    }
+
+    /// Whether it gives a `section.key`.
+    pub fn has(&self, key: &str) -> bool {
+        key.split_once('.').is_some_and(|(section, key)| self.get(section, key).is_some())
+    }
+
+    pub fn remove(&mut self, key: &str) {
+        if let Some((section, key)) = key.split_once('.')
+            && let Some(Value::Table(section)) = self.table.get_mut(section)
+        {
+            section.remove(key);
+        }
+    }
+
+    pub fn mark_as_typed(&mut self) {
+        self.history.typed = self.keys().collect();
     }
 
     pub fn get(&self, section: &str, key: &str) -> Option<&Value> {
@@ -90,11 +130,7 @@ impl Layer {
             Some(top) if keep.contains(&top) => key,
             _ => format!("{section}.{key}").trim_end_matches('.').into(),
         };
-        Self {
-            table,
-            origins: self.origins.into_iter().map(|(key, origin)| (moved(key), origin)).collect(),
-            files: self.files,
-        }
+        Self { table, origins: self.origins.into_iter().map(|(key, origin)| (moved(key), origin)).collect(), ..self }
     }
 
     /// Tables merge key by key; any other value replaces what was there.
@@ -107,6 +143,11 @@ impl Layer {
                 }
             }
         }
+        self.history.for_other_robot.retain(|key, _| !above.has(key));
+        self.history.for_other_robot.extend(above.history.for_other_robot);
+        self.history.typed.extend(above.history.typed);
+        self.history.has_stored_robot |= above.history.has_stored_robot;
+        self.history.stored_file = above.history.stored_file.or(self.history.stored_file.take());
         self.origins.retain(|key, _| key.split_once('[').is_none_or(|(list, _)| !above.origins.contains_key(list)));
         self.origins.extend(above.origins);
         self.files.extend(above.files);

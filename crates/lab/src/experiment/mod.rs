@@ -5,17 +5,20 @@ mod language;
 mod layers;
 mod primitives;
 mod request;
+mod robot_change;
 mod settings;
+mod spelling;
 mod tasks;
 mod units;
+mod unused;
 mod worlds;
 
-pub use check::{MAX_EPISODES, MAX_POPULATION};
-pub(crate) use request::CUSTOM_ROBOT;
+pub use check::{MAX_EPISODES, MAX_POPULATION, MAX_RESULTS};
 pub use request::{EXPERIMENT_FILE, Request};
+pub(crate) use robot_change::CUSTOM_ROBOT;
 pub use settings::*;
 pub(crate) use worlds::PLAN_EXTENSION;
-pub use worlds::{Case, CaseId, Origin, Source, Stage};
+pub use worlds::{Case, CaseId, Novelty, Origin, Source, Stage};
 
 use crate::error::{Error, Result};
 use evorover_gp::{Limits, Primitives, Vocabulary};
@@ -37,6 +40,11 @@ pub struct Experiment {
     pub primitives: Primitives,
     /// The experiment and robot files that it was read from.
     pub files: Vec<PathBuf>,
+    /// The run folder's experiment file that it builds on, if any.
+    pub stored_file: Option<PathBuf>,
+    /// What the user should know about its settings.
+    setting_notes: Vec<String>,
+    pub(crate) baselines: Arc<crate::baselines::Fitted>,
     /// The instruction set. It changes no result.
     pub level: Level,
 }
@@ -63,7 +71,25 @@ impl Experiment {
             let map = map.map_err(|cause| layer.fault("world.outline", cause))?;
             sources.push(Source::new("outline".into(), Origin::Map(map.plan), map.notes));
         }
-        Self::assemble(&layer, settings, sources)
+        let mut experiment = Self::assemble(&layer, settings, sources)?;
+        if let Some(file) = &layer.history.stored_file {
+            let whole_run = Request::new(file.to_string_lossy());
+            if *request != whole_run {
+                experiment.settings.baselines.clear();
+                // A run that has lost its maps can still be used on others, with baselines fitted afresh.
+                if let Ok(run) = Self::load(&whole_run) {
+                    experiment.inherit_baselines(run);
+                }
+            }
+        }
+        Ok(experiment)
+    }
+
+    /// What the user should know about its settings and maps.
+    pub fn notes(&self) -> Vec<String> {
+        let on_maps =
+            self.sources.iter().flat_map(|source| source.notes.iter().map(|note| format!("{}: {note}", source.name)));
+        self.setting_notes.iter().cloned().chain(on_maps).collect()
     }
 
     /// Resolved settings on worlds that are already in memory. The settings' own maps are not read.
@@ -72,9 +98,11 @@ impl Experiment {
         Self::assemble(&layer, checked(&layer)?, sources)
     }
 
-    fn assemble(layer: &Layer, settings: Settings, sources: Vec<Source>) -> Result<Self> {
+    fn assemble(layer: &Layer, mut settings: Settings, sources: Vec<Source>) -> Result<Self> {
         let robot = Arc::new(Robot::new(settings.robot.clone()));
         let vocabulary = language::vocabulary(&robot).map_err(|(key, cause)| layer.fault(&key, cause))?;
+        let mut setting_notes = robot_change::adapt_search(layer, &mut settings, &vocabulary);
+        setting_notes.extend(unused::unused_settings(layer, &settings));
         let primitives = primitives::primitives(&settings, &robot, &vocabulary);
         let task = settings.sim_task();
         Ok(Self {
@@ -82,6 +110,9 @@ impl Experiment {
             named_task: task.clone(),
             task,
             files: layer.files.clone(),
+            stored_file: layer.history.stored_file.clone(),
+            setting_notes,
+            baselines: Arc::default(),
             level: level()?,
             sources: sources.into(),
             vocabulary: Arc::new(vocabulary),
@@ -100,9 +131,21 @@ impl Experiment {
     /// The same worlds under changed settings.
     pub fn vary(&self, change: impl FnOnce(&mut Settings)) -> Result<Self> {
         let mut settings = self.settings.clone();
+        settings.baselines.clear();
         change(&mut settings);
         let copy = |source: &Source| Source::new(source.name.clone(), source.origin.clone(), Vec::new());
         Self::from_parts(&settings.to_toml(), self.sources.iter().map(copy).collect())
+    }
+
+    /// The same settings on other worlds.
+    pub fn on_worlds(&self, sources: Vec<Source>) -> Result<Self> {
+        let settings = Settings { baselines: Default::default(), ..self.settings.clone() };
+        let mut moved = Self::from_parts(&settings.to_toml(), sources)?;
+        moved.setting_notes.clone_from(&self.setting_notes);
+        if self.stored_file.is_some() {
+            moved.inherit_baselines(self.clone());
+        }
+        Ok(moved)
     }
 
     pub fn limits(&self) -> Limits {

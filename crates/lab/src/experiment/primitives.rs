@@ -62,6 +62,11 @@ const FUNCTIONS: [&str; 5] = ["IFLTE", "IFLTE", "IFLTE", "PROGN2", "PROG2"];
 const TERMINALS: [&str; 12] =
     ["ranges", "SS", "evidence", "bump", "heading", "actions", "actions", "constants", "LAST", "RAND", "T0", "RESET0"];
 
+/// Whether a word in `search.terminals` stands for a group of terminals.
+pub fn is_group(word: &str) -> bool {
+    ["ranges", "evidence", "bump", "heading", "actions", "constants"].contains(&word.to_lowercase().as_str())
+}
+
 pub fn primitives(settings: &Settings, robot: &Robot, vocabulary: &Vocabulary) -> Result<Primitives, Fault> {
     let listed = |given: &Option<Vec<String>>, usual: &[&str]| {
         given.clone().unwrap_or_else(|| usual.iter().map(|&word| word.into()).collect())

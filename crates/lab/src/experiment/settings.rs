@@ -3,6 +3,7 @@
 use evorover_gp::{Mutation, Selection};
 use evorover_sim::Model;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -10,11 +11,16 @@ pub struct Settings {
     /// The release that wrote a run folder's copy.
     pub version: Option<String>,
     pub seed: u64,
+    /// The task and world keys that follow the robot, because the experiment left them open.
+    pub robot_defaults: Option<Vec<String>>,
     pub task: TaskSettings,
     pub world: WorldSettings,
     pub team: TeamSettings,
     pub search: Search,
     pub robot: Model,
+    /// The text of each baseline, as it was fitted for a run.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub baselines: BTreeMap<String, String>,
 }
 
 /// Lengths are in the robot's unit. Those left out are fitted to the robot.
@@ -154,6 +160,20 @@ pub struct Search {
 /// The word that a file uses for a unit variant.
 pub fn spelling(choice: impl Serialize) -> String {
     serde_json::to_value(choice).ok().and_then(|value| value.as_str().map(String::from)).unwrap_or_default()
+}
+
+impl WorldSettings {
+    /// The settings of the generators alone, without the lists of worlds.
+    pub(crate) fn generators(&self) -> Self {
+        Self {
+            kinds: Vec::new(),
+            maps: Vec::new(),
+            outline: Vec::new(),
+            obstacles: Vec::new(),
+            walls: Vec::new(),
+            ..*self
+        }
+    }
 }
 
 impl Settings {

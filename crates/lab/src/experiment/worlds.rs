@@ -58,6 +58,34 @@ pub struct Case {
     pub seed: u64,
 }
 
+/// What is new in an episode that no search has met.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Novelty {
+    /// Every episode is the same, so a test repeats the training episode.
+    Nothing,
+    /// At least one world is the same in every episode. Only the starts or the noise change there.
+    StartsAndNoise,
+    Worlds,
+}
+
+impl Novelty {
+    /// Where the score of such episodes is from, in words.
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::Nothing => "in the very episode that training uses",
+            Self::StartsAndNoise => "with fresh starts or noise, in a world that training uses too",
+            Self::Worlds => "on unseen test worlds",
+        }
+    }
+}
+
+impl Origin {
+    /// Whether every episode has the same walls.
+    pub fn is_fixed(&self) -> bool {
+        matches!(self, Self::Map(_) | Self::Kind(WorldKind::Koza | WorldKind::Hall))
+    }
+}
+
 impl Source {
     pub fn new(name: String, origin: Origin, notes: Vec<String>) -> Self {
         Self { name, origin, notes, files: Vec::new(), stage: OnceLock::new() }
@@ -76,7 +104,7 @@ impl Source {
             let plan = serde_json::from_str(&read_text(path)?);
             let plan =
                 plan.map_err(|error| Error::Input(format!("{}: the stored map is damaged: {error}", entry.file)))?;
-            return Ok(Self::new(name, Origin::Map(plan), Vec::new()));
+            return Ok(Self { files: vec![path.into()], ..Self::new(name, Origin::Map(plan), Vec::new()) });
         }
         let map =
             evorover_maps::read(path, Options { resolution: entry.resolution, start: entry.start.map(Into::into) })?;
@@ -129,6 +157,39 @@ impl Experiment {
         (first..first + episodes)
             .flat_map(|index| (0..sources).map(move |source| CaseId { purpose, generation, index, source }))
             .collect()
+    }
+
+    pub fn novelty(&self) -> Novelty {
+        if self.usual_episodes() == 1 {
+            Novelty::Nothing
+        } else if self.sources.iter().any(|source| source.origin.is_fixed()) {
+            Novelty::StartsAndNoise
+        } else {
+            Novelty::Worlds
+        }
+    }
+
+    /// What the user should know about how the robot suits each map.
+    pub fn notes_on_reach(&self) -> Result<Vec<String>> {
+        /// A body cannot enter every corner, so a little less than all is usual.
+        const ENOUGH: f64 = 0.9;
+        let mut notes = Vec::new();
+        for id in self.case_ids(Purpose::Training, 0, 0, 1) {
+            let source = &self.sources[id.source];
+            let Origin::Map(plan) = &source.origin else { continue };
+            let world = &self.case(id)?.stage.world;
+            let share = world.reachable_area() / plan.area();
+            if share < ENOUGH {
+                let fix = "`evorover map FILE --robot NAME --image OUT.png` shows where";
+                notes.push(format!(
+                    "{}: the robot can reach only {:.0}% of the arena; {fix}",
+                    source.name,
+                    100.0 * share
+                ));
+            }
+            notes.extend(world.overlong_action().map(|note| format!("{}: {note}", source.name)));
+        }
+        Ok(notes)
     }
 
     fn lay_out(&self, plan: &Plan) -> Result<Arc<Stage>> {

@@ -3,8 +3,8 @@
 use crate::search::{Champion, Findings};
 use serde::{Deserialize, Serialize};
 
-/// The format that this release writes.
-pub const FORMAT: u32 = 1;
+/// The format that this release writes. Format 1 lacks only keys that have a default.
+pub const FORMAT: u32 = 2;
 const MAGIC: &str = "evorover checkpoint";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,6 +17,9 @@ pub struct Checkpoint {
     pub seconds: f64,
     pub time_limit: Option<f64>,
     pub generation_limit: Option<usize>,
+    /// Time to go on for once those limits are reached. It is set when a study is extended before this run has finished.
+    #[serde(default)]
+    pub extra_seconds: Option<f64>,
     pub finished: bool,
     /// Whether a caller's own fitness has been used in place of the experiment's.
     pub own_fitness: bool,
@@ -47,7 +50,7 @@ impl Checkpoint {
         let mut words = header.strip_prefix(MAGIC).ok_or(Unreadable::Damaged)?.split_whitespace();
         match (words.next().and_then(|word| word.parse().ok()), words.next()) {
             (Some(format), _) if format > FORMAT => Err(Unreadable::Newer(format)),
-            (Some(FORMAT), Some(sum)) if u32::from_str_radix(sum, 16) == Ok(crc32fast::hash(body)) => {
+            (Some(1..=FORMAT), Some(sum)) if u32::from_str_radix(sum, 16) == Ok(crc32fast::hash(body)) => {
                 serde_json::from_slice(body).map_err(|_| Unreadable::Damaged)
             }
             _ => Err(Unreadable::Damaged),

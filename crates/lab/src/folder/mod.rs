@@ -1,52 +1,39 @@
 //! Run folders. Every file in one is replaced whole, so a crash leaves the old or the new.
 
 mod checkpoint;
+mod files;
+mod provenance;
 
 pub use checkpoint::{Checkpoint, FORMAT};
+pub use files::{Staged, write_file};
+pub use provenance::check_outputs;
 
 use crate::error::{Error, Result};
 use crate::experiment::{EXPERIMENT_FILE, Experiment, Request};
-use crate::programs::BEST_FILE;
 use checkpoint::Unreadable;
 use evorover_maps::read_text;
+use files::PART_SUFFIX;
+use provenance::SOURCES_FILE;
+use same_file::Handle;
 use std::fs::{self, File, TryLockError};
-use std::io::Write;
+
 use std::path::{Path, PathBuf};
 
+/// Where a run folder keeps its champion.
+pub const BEST_FILE: &str = "best.lisp";
 pub const HISTORY_FILE: &str = "generations.csv";
+pub const BATCH_FILE: &str = "batch.json";
 const CHECKPOINT: &str = "checkpoint";
 const PREVIOUS: &str = "checkpoint.previous";
 const LOCK: &str = ".lock";
 
-fn unfinished(path: &Path) -> PathBuf {
-    path.with_file_name(format!(".{}.{}.part", path.file_name().unwrap_or_default().display(), std::process::id()))
-}
-
-/// Writes beside `path`, calls `before`, and renames. `durable` waits for the disk.
-fn replace(path: &Path, bytes: &[u8], durable: bool, before: impl FnOnce() -> std::io::Result<()>) -> Result<()> {
-    let part = unfinished(path);
-    let written = File::create(&part).and_then(|mut file| {
-        file.write_all(bytes)?;
-        if durable { file.sync_data() } else { Ok(()) }
-    });
-    written.and_then(|()| before()).and_then(|()| fs::rename(&part, path)).map_err(|error| {
-        let _ = fs::remove_file(&part);
-        Error::writing(path, error)
-    })
-}
-
-/// Replaces a file whole. A link or a device is written through.
-pub fn write_file(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
-    if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
-        return fs::write(path, bytes).map_err(|error| Error::writing(path, error));
-    }
-    replace(path, bytes.as_ref(), false, || Ok(()))
-}
+/// The files that hold a run or a study, beside its maps.
+const RECORDS: [&str; 7] = [EXPERIMENT_FILE, CHECKPOINT, PREVIOUS, BEST_FILE, HISTORY_FILE, SOURCES_FILE, BATCH_FILE];
 
 /// A folder that this process alone may write to.
 pub struct Folder {
     pub path: PathBuf,
-    _lock: File,
+    lock: Handle,
     /// Whether the latest checkpoint is sound, and so worth keeping as the previous one.
     sound: bool,
 }
@@ -71,37 +58,65 @@ impl Folder {
             && [CHECKPOINT, PREVIOUS, BEST_FILE].iter().any(|name| path.join(name).is_file())
     }
 
-    /// The files that hold a run.
-    pub fn records(path: &Path) -> [PathBuf; 5] {
-        [EXPERIMENT_FILE, CHECKPOINT, PREVIOUS, BEST_FILE, HISTORY_FILE].map(|name| path.join(name))
+    /// Fails if the folder was deleted or moved, since its name may now be another run's.
+    pub fn check_still_ours(&self) -> Result<()> {
+        if Handle::from_path(self.path.join(LOCK)).is_ok_and(|lock| lock == self.lock) {
+            return Ok(());
+        }
+        Err(Error::Failure(format!(
+            "{} was deleted or moved while in use, so nothing more is written there",
+            self.path.display()
+        )))
     }
 
-    /// Locks a folder that must be new or empty. One whose creation was cut short counts as empty.
-    pub fn create(path: &Path) -> Result<Self> {
+    /// Replaces one of its files whole.
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
+        self.replace(name, bytes.as_ref(), Staged::default())
+    }
+
+    pub(crate) fn write_durably(&self, name: &str, bytes: impl AsRef<[u8]>) -> Result<()> {
+        self.replace(name, bytes.as_ref(), Staged::durable())
+    }
+
+    fn replace(&self, name: &str, bytes: &[u8], mut staged: Staged) -> Result<()> {
+        self.check_still_ours()?;
+        staged.add(&self.path.join(name), bytes)?;
+        self.check_still_ours()?;
+        staged.commit()
+    }
+
+    /// Fails unless a folder is new or empty. One whose creation was cut short counts as empty.
+    pub fn check_unused(path: &Path) -> Result<()> {
         if path.to_str().is_none() {
             return Err(Error::Input(format!("{}: a run's folder must have a name in UTF-8", path.display())));
         }
-        let refuse_if_used = || {
-            let ours = |name: &str| {
-                path.join(LOCK).exists() && ([LOCK, CHECKPOINT, "maps"].contains(&name) || name.ends_with(".part"))
-            };
-            if !path.is_file() && entries(path).all(|name| ours(&name)) {
-                return Ok(());
-            }
-            let fix = if path.join(EXPERIMENT_FILE).exists() {
-                "continue it with `evorover resume`, or choose"
-            } else {
-                "choose"
-            };
-            Err(Error::Input(format!(
-                "{} already exists and is never overwritten; {fix} another --out",
-                path.display()
-            )))
+
+        let ours = |name: &str| {
+            // A study's batch file comes before its experiment. Only that of a `--vary` is enough to go on from.
+            let is_half_made_study =
+                name == BATCH_FILE && crate::study::study_folders(path).is_ok_and(|found| found == [path]);
+            path.join(LOCK).exists()
+                && ([LOCK, CHECKPOINT, SOURCES_FILE, "maps"].contains(&name)
+                    || is_half_made_study
+                    || name.ends_with(PART_SUFFIX))
         };
-        refuse_if_used()?;
+        if !path.is_file() && entries(path).all(|name| ours(&name)) {
+            return Ok(());
+        }
+        let fix = if path.join(EXPERIMENT_FILE).exists() || path.join(BATCH_FILE).exists() {
+            "continue it with `evorover resume`, or choose"
+        } else {
+            "choose"
+        };
+        Err(Error::Input(format!("{} already exists and is never overwritten; {fix} another --out", path.display())))
+    }
+
+    /// Locks a folder that must be new or empty.
+    pub fn create(path: &Path) -> Result<Self> {
+        Self::check_unused(path)?;
         fs::create_dir_all(path).map_err(|error| Error::writing(path, error))?;
         let folder = Self::lock(path)?;
-        refuse_if_used().map(|()| Self { sound: false, ..folder })
+        Self::check_unused(path).map(|()| Self { sound: false, ..folder })
     }
 
     pub fn lock(path: &Path) -> Result<Self> {
@@ -119,9 +134,10 @@ impl Folder {
             Ok(()) => {}
         }
         entries(path)
-            .filter(|name| name.starts_with('.') && name.ends_with(".part"))
+            .filter(|name| name.starts_with('.') && name.ends_with(PART_SUFFIX))
             .for_each(|name| drop(fs::remove_file(path.join(name))));
-        Ok(Self { path: path.into(), _lock: lock, sound: true })
+        let lock = Handle::from_file(lock).map_err(|error| Error::writing(&file, error))?;
+        Ok(Self { path: path.into(), lock, sound: true })
     }
 
     pub fn open(path: &Path) -> Result<(Self, Stored)> {
@@ -140,23 +156,26 @@ impl Folder {
         for (name, geometry) in
             maps.iter().filter(|map| !self.path.join(EXPERIMENT_FILE).exists() || !self.path.join(&map.0).exists())
         {
+            self.check_still_ours()?;
             fs::create_dir_all(self.path.join("maps")).map_err(|error| Error::writing(&self.path, error))?;
-            replace(&self.path.join(name), geometry.as_bytes(), true, || Ok(()))?;
+            self.write_durably(name, geometry)?;
         }
         let text =
             format!("# Written by evorover. To change it, extend it in a file of your own.\n{}", settings.to_toml());
         between(self, fingerprint(&self.path, &text))?;
-        replace(&self.path.join(EXPERIMENT_FILE), text.as_bytes(), true, || Ok(()))
+        self.write_durably(EXPERIMENT_FILE, text)
     }
 
     pub fn save(&mut self, checkpoint: &Checkpoint) -> Result<()> {
         let (latest, previous) = (self.path.join(CHECKPOINT), self.path.join(PREVIOUS));
-        replace(
-            &latest,
-            &checkpoint.encode(),
-            true,
-            || if self.sound { fs::rename(&latest, &previous) } else { Ok(()) },
-        )?;
+        let mut staged = Staged::durable();
+        self.check_still_ours()?;
+        staged.add(&latest, checkpoint.encode())?;
+        self.check_still_ours()?;
+        if self.sound {
+            fs::rename(&latest, &previous).map_err(|error| Error::writing(&previous, error))?;
+        }
+        staged.commit()?;
         self.sound = true;
         Ok(())
     }

@@ -1,14 +1,12 @@
 //! Taking a search to its end, with an eye on the clock and with checkpoints on the way.
 
-use super::{Observer, Status};
+use super::{Clock, Observer, Status};
 use crate::error::{Error, Result};
 use crate::experiment::Experiment;
-use crate::folder::{Checkpoint, Folder, HISTORY_FILE, write_file};
-use crate::programs::BEST_FILE;
-use crate::search::{Evaluator, Evolution};
+use crate::folder::{BEST_FILE, Checkpoint, Folder, HISTORY_FILE};
+use crate::search::{Budget, Evaluator, Evolution};
 use evorover_gp::{print, print_indented};
 use rayon::prelude::*;
-use std::time::Instant;
 
 /// One process's part of a run.
 pub struct Session<'a> {
@@ -16,7 +14,7 @@ pub struct Session<'a> {
     pub folder: Option<&'a mut Folder>,
     pub observer: &'a dyn Observer,
     pub before: f64,
-    pub began: Instant,
+    pub clock: &'a dyn Clock,
 }
 
 impl Session<'_> {
@@ -25,7 +23,7 @@ impl Session<'_> {
     const INTERVAL_IN_COSTS: f64 = 200.0;
 
     fn seconds(&self) -> f64 {
-        self.before + self.began.elapsed().as_secs_f64()
+        self.before + self.clock.seconds()
     }
 
     pub fn drive(&mut self, experiment: &Experiment, evaluator: &dyn Evaluator) -> Result<()> {
@@ -60,13 +58,17 @@ impl Session<'_> {
         let (mut due, mut pace) = (self.seconds() + fixed.unwrap_or(Self::LEAST_INTERVAL), 0.0);
         loop {
             let (done, now) = (evolution.findings.history.len(), self.seconds());
-            let ends_at = (now + pace / 2.0) * (1.0 + evolution.finishing_share()) + evolution.finishing_overhead();
+            let budget = Budget::after(evolution.experiment, done);
+            let ends_at = (now + pace / 2.0) * (1.0 + budget.share) + budget.overhead_seconds;
             let out_of_time = done > at_first && self.checkpoint.time_limit.is_some_and(|limit| ends_at > limit);
-            if out_of_time
-                || evolution.findings.solved_at.is_some()
-                || self.checkpoint.generation_limit.is_some_and(|limit| done >= limit)
-            {
+            if evolution.findings.solved_at.is_some() {
                 return Ok(());
+            }
+            if out_of_time || self.checkpoint.generation_limit.is_some_and(|limit| done >= limit) {
+                let Some(extra) = self.checkpoint.extra_seconds.take() else { return Ok(()) };
+                let spent = self.checkpoint.time_limit.filter(|_| out_of_time).unwrap_or(ends_at);
+                (self.checkpoint.time_limit, self.checkpoint.generation_limit) = (Some(spent + extra), None);
+                continue;
             }
             let generations = self.checkpoint.generation_limit.map_or(usize::MAX, |limit| limit - done);
             evaluator.advance(
@@ -95,6 +97,7 @@ impl Session<'_> {
         let by_time = self.checkpoint.time_limit.map_or(0.0, |limit| self.seconds() / limit);
         Status {
             path: self.folder.as_ref().map(|folder| folder.path.as_path()),
+            folder: self.folder.as_deref(),
             experiment: evolution.experiment,
             findings: &evolution.findings,
             champion: None,
@@ -105,19 +108,27 @@ impl Session<'_> {
 
     fn save(&mut self, evolution: &Evolution) -> Result<()> {
         (self.checkpoint.seconds, self.checkpoint.findings) = (self.seconds(), evolution.findings.clone());
-        let (Some(folder), Some(leader)) = (&mut self.folder, evolution.findings.leader()) else { return Ok(()) };
+        let Some(folder) = &mut self.folder else { return Ok(()) };
         let (checkpoint, experiment) = (&mut *self.checkpoint, evolution.experiment);
-        write_file(&folder.path.join(HISTORY_FILE), checkpoint.findings.table().csv())?;
-        // A finished run's champion stays until an extension has finished too.
-        let best = checkpoint.champion.as_ref().map_or(leader, |champion| &champion.best);
-        write_file(
-            &folder.path.join(BEST_FILE),
-            print_indented(&best.team(experiment)?, &experiment.vocabulary) + "\n",
-        )?;
+        if checkpoint.findings.history.is_empty() {
+            return Ok(());
+        }
+        for (name, text) in result_files(checkpoint, experiment)? {
+            folder.write(name, text)?;
+        }
         let next = if checkpoint.findings.solved_at.is_some() { &[] } else { evolution.population.as_slice() };
         checkpoint.population = next.par_iter().map(|team| print(team, &experiment.vocabulary)).collect();
         let saved = folder.save(checkpoint);
         checkpoint.population.truncate(if checkpoint.finished { usize::MAX } else { 0 });
         saved
     }
+}
+
+/// The names and texts of the files that people read a run's results from.
+pub fn result_files(checkpoint: &Checkpoint, experiment: &Experiment) -> Result<Vec<(&'static str, String)>> {
+    // A finished run's champion stays until an extension has finished too.
+    let champion = checkpoint.champion.as_ref().map(|champion| &champion.best);
+    let Some(best) = champion.or(checkpoint.findings.leader()) else { return Ok(Vec::new()) };
+    let program = print_indented(&best.team(experiment)?, &experiment.vocabulary) + "\n";
+    Ok(vec![(HISTORY_FILE, checkpoint.findings.table().csv()), (BEST_FILE, program)])
 }

@@ -1,8 +1,8 @@
 //! What a run shows of itself, as it goes and once it is stored.
 
 use crate::error::Result;
-use crate::experiment::{Experiment, Origin};
-use crate::folder::{Checkpoint, Stored};
+use crate::experiment::Experiment;
+use crate::folder::{Checkpoint, Folder, Stored};
 use crate::search::{Champion, Findings, Member};
 use serde_json::{Value, json};
 use std::path::Path;
@@ -11,6 +11,8 @@ use std::path::Path;
 #[derive(Clone, Copy)]
 pub struct Status<'a> {
     pub path: Option<&'a Path>,
+    /// The folder, while this process holds it and may write to it.
+    pub folder: Option<&'a Folder>,
     pub experiment: &'a Experiment,
     pub findings: &'a Findings,
     /// `None` until the run has finished.
@@ -51,6 +53,7 @@ impl Stored {
         let path = Some(self.path.as_path()).filter(|path| !path.as_os_str().is_empty());
         Status {
             path,
+            folder: None,
             experiment: &self.experiment,
             findings,
             champion: champion.as_ref().filter(|_| *finished),
@@ -68,12 +71,10 @@ impl Status<'_> {
 
     /// Where the best's score is from, in words.
     pub fn measured_on(&self) -> &'static str {
-        let are_generated = self.experiment.sources.iter().all(|source| matches!(source.origin, Origin::Kind(_)));
-        match (self.experiment.settings.search.validation, self.champion, are_generated) {
-            (0, ..) => "in training",
-            (_, None, _) => "in validation",
-            (_, Some(_), true) => "on unseen test worlds",
-            (_, Some(_), false) => "in test episodes, with unseen starts and noise",
+        match (self.experiment.settings.search.validation, self.champion) {
+            (0, _) => "in training",
+            (_, None) => "in validation",
+            (_, Some(_)) => self.experiment.novelty().phrase(),
         }
     }
 
@@ -84,7 +85,7 @@ impl Status<'_> {
     pub fn json(&self) -> Value {
         let (work, generations) =
             (self.champion.map_or(self.findings.work, |champion| champion.work), self.findings.history.len());
-        let best = self.best().map(|best| json!({"program": best.program, "size": best.size, "score": best.score, "generation": best.generation}));
+        let best = self.best().map(|best| json!({"program": best.program, "size": best.size, "score": best.score, "generation": best.generation, "collisions": best.collisions, "crashes": best.crashes}));
         let tested = self.champion.map(|champion| champion.table(self.experiment).json());
         json!({
             "seed": self.experiment.settings.seed,

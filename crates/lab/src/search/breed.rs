@@ -7,13 +7,24 @@ use super::race::Standings;
 use crate::error::{Error, Result};
 use crate::experiment::Experiment;
 use crate::seeds::{Purpose, stream};
-use evorover_gp::{Mutation, Program, Selector, Team, crossover, simplify};
+use evorover_gp::{Mutation, Program, Selector, Team, crossover, simplify, team_size};
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 use rayon::prelude::*;
 
+/// The most nodes in one generation. Each takes about 60 bytes, as a tree, its child, its code and its text.
+const MOST_NODES: usize = 25_000_000;
+
+pub fn check_nodes(nodes: usize) -> Result<()> {
+    if nodes > MOST_NODES {
+        let fix = "lower `search.population`, `search.max_size` or `search.initial_depth`";
+        return Err(Error::Input(format!("a generation is past the limit of {MOST_NODES} nodes in all; {fix}")));
+    }
+    Ok(())
+}
+
 pub fn first_generation(experiment: &Experiment, seeds: &[Team]) -> Result<Vec<Team>> {
-    const MOST_TREES: usize = 10_000_000;
+    const MOST_TREES: usize = 1_000_000;
     let (search, trees) = (&experiment.settings.search, experiment.settings.trees());
     if search.population * trees > MOST_TREES {
         return Err(Error::Input(format!(
@@ -22,9 +33,14 @@ pub fn first_generation(experiment: &Experiment, seeds: &[Team]) -> Result<Vec<T
     }
     let mut rng = stream(experiment.settings.seed, Purpose::Breeding, 0, 0);
     let depths = search.initial_depth[0]..=search.initial_depth[1];
-    let mut random =
-        experiment.primitives.ramped(search.population * trees, depths, experiment.limits(), &mut rng).into_iter();
-    let mut population: Vec<Team> = (0..search.population).map(|_| random.by_ref().take(trees).collect()).collect();
+    let (mut population, mut nodes) = (Vec::<Team>::new(), 0);
+    let mut random = experiment.primitives.ramped(depths, experiment.limits(), &mut rng);
+    for _ in 0..search.population {
+        population.push(random.by_ref().take(trees).collect());
+        nodes += team_size(&population[population.len() - 1]);
+        check_nodes(nodes)?;
+    }
+    drop(random);
 
     let pools = experiment.settings.pools();
     if let Some(team) = seeds.iter().find(|team| team.len() > trees) {
@@ -35,6 +51,8 @@ pub fn first_generation(experiment: &Experiment, seeds: &[Team]) -> Result<Vec<T
     }
     let whole = seeds.len() * pools;
     let seeded = if seeds.is_empty() { 0 } else { whole.max((search.seed_share * search.population as f64) as usize) };
+    let largest_seed = seeds.iter().flatten().map(Program::size).max().unwrap_or(0);
+    check_nodes(seeded.min(search.population) * trees * largest_seed)?;
     for (i, individual) in population.iter_mut().enumerate().take(seeded) {
         let copies = seeds[i / pools % seeds.len()].iter().cycle().take(trees);
         *individual = copies

@@ -13,6 +13,18 @@ pub struct Tested {
     pub name: String,
     pub size: usize,
     pub scores: Vec<f64>,
+    /// Blocked steps, and robots lost, in each episode. Format 1 did not keep them.
+    #[serde(default)]
+    pub collisions: Vec<u64>,
+    #[serde(default)]
+    pub crashes: Vec<u64>,
+}
+
+impl Tested {
+    pub fn mean_collisions_and_crashes(&self) -> [Option<f64>; 2] {
+        [&self.collisions, &self.crashes]
+            .map(|counts| (!counts.is_empty()).then(|| mean(counts.iter().map(|&count| count as f64))))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,16 +46,19 @@ impl Champion {
         let by_source = if names.len() > 1 { names.as_slice() } else { &[] };
         let rows = self.tested.iter().enumerate().map(|(i, tested)| {
             let (all, lead) = (
-                Estimate::by_turns(&tested.scores, names.len()),
-                (i > 0).then(|| Estimate::paired(&self.tested[0].scores, &tested.scores, names.len())),
+                experiment.design().mean(&tested.scores),
+                (i > 0).then(|| experiment.design().paired(&self.tested[0].scores, &tested.scores)),
             );
             let means = (0..by_source.len())
                 .map(|source| json!(mean(tested.scores[source..].iter().step_by(names.len()).copied())));
-            let row =
-                [json!(tested.name), json!(tested.size), json!(all.mean), json!(all.margin)].into_iter().chain(means);
+            let row = [json!(tested.name), json!(tested.size), json!(all.mean), json!(all.margin)]
+                .into_iter()
+                .chain(tested.mean_collisions_and_crashes().map(|mean| json!(mean)))
+                .chain(means);
             row.chain([json!(lead.map(|lead| lead.mean)), json!(lead.and_then(|lead| lead.margin))]).collect()
         });
-        let (before, after) = (["program", "size", "score", "margin"], ["lead", "lead_margin"]);
+        let (before, after) =
+            (["program", "size", "score", "margin", "collisions", "crashes"], ["lead", "lead_margin"]);
         // A map may be named like a column of ours.
         let own = by_source.iter().map(|name| {
             let clashes = before.contains(name) || after.contains(name) || name.ends_with("margin");
@@ -52,22 +67,42 @@ impl Champion {
         Table::new(before.map(String::from).into_iter().chain(own).chain(after.map(String::from)), rows)
     }
 
-    /// One plain sentence on how it did against the best baseline.
+    /// How it did against the best baseline, and how often it collided, in plain sentences.
     pub fn verdict(&self, experiment: &Experiment) -> Option<String> {
+        let sentences = [self.standing(experiment), self.best.contact()];
+        sentences
+            .into_iter()
+            .flatten()
+            .reduce(|first, second| format!("{first} {second}"))
+            .filter(|_| !self.tested.is_empty())
+    }
+
+    fn standing(&self, experiment: &Experiment) -> Option<String> {
         let (champion, baselines) = self.tested.split_first()?;
-        let leads = baselines.iter().map(|baseline| {
-            (&baseline.name, Estimate::paired(&champion.scores, &baseline.scores, experiment.sources.len()))
-        });
-        let (name, Estimate { mean, margin }) = leads.min_by(|a, b| a.1.mean.total_cmp(&b.1.mean))?;
-        let (gap, margin) = (mean.abs(), margin.unwrap_or(f64::INFINITY));
-        Some(match mean {
-            lead if lead > margin => {
-                format!("The champion beats the best baseline, {name}, by {gap:.3} ± {margin:.3}.")
-            }
-            lead if lead < 0.0 => {
-                format!("A baseline wins: {name} scores {gap:.3} ± {margin:.3} more than the champion.")
-            }
-            _ => format!("The champion is not clearly better than {name}: it leads by {gap:.3} ± {margin:.3}."),
-        })
+        let design = experiment.design();
+        let episodes = champion.scores.len();
+        if !design.allows_verdict(episodes) {
+            return Some(format!(
+                "There is no verdict, since {episodes} test episodes are too few; `evorover eval RUN baselines` runs more."
+            ));
+        }
+        let lead_over = |baseline: &'_ Tested| {
+            let Estimate { mean, margin } = design.paired(&champion.scores, &baseline.scores);
+            (baseline.name.clone(), mean, margin.unwrap_or(f64::INFINITY))
+        };
+        let mut leads: Vec<(String, f64, f64)> = baselines.iter().map(lead_over).collect();
+        leads.sort_by(|a, b| a.1.total_cmp(&b.1));
+
+        let verdict = if let Some((name, lead, margin)) = leads.iter().find(|(_, lead, margin)| -lead > *margin) {
+            format!("A baseline wins: {name} scores {:.3} ± {margin:.3} more than the champion.", -lead)
+        } else if let Some((name, lead, margin)) = leads.iter().find(|(_, lead, margin)| lead <= margin) {
+            format!(
+                "The champion is not clearly better or worse than {name}: the difference is {lead:+.3} ± {margin:.3}."
+            )
+        } else {
+            let (name, lead, margin) = leads.first()?;
+            format!("The champion beats the best baseline, {name}, by {lead:.3} ± {margin:.3}.")
+        };
+        Some(verdict)
     }
 }

@@ -18,6 +18,8 @@ pub struct Measures {
     /// The steps that the episode was allowed.
     pub steps: u32,
     pub collisions: u64,
+    /// Robots that a collision stopped for good.
+    pub crashes: u64,
     /// The share of robots that crashed, plus the share of steps that were blocked.
     pub harm: f64,
     /// The steps that its robots took between them.
@@ -33,7 +35,9 @@ impl Measures {
             last_gain: outcome.last_gain(),
             steps,
             collisions: outcome.collisions,
-            harm: crashed + outcome.collisions as f64 / outcome.robot_steps.max(1) as f64,
+            crashes: outcome.halted as u64,
+            harm: crashed
+                + outcome.collisions as f64 / (outcome.robot_steps + u64::from(outcome.skipped_steps)).max(1) as f64,
             robot_steps: outcome.robot_steps,
         }
     }

@@ -9,14 +9,19 @@ use super::record::extend_front;
 use super::{Champion, Evolution, Member, Tested};
 use crate::baselines;
 use crate::error::Result;
-use crate::experiment::Origin;
+use crate::experiment::{Experiment, Origin};
 use crate::seeds::Purpose;
 use crate::stats::mean;
-use evorover_gp::{Team, print, team_size};
+use evorover_gp::{Team, team_size};
 use std::collections::HashSet;
 
 /// How much of each stage a run can afford.
-struct Budget {
+pub(crate) struct Budget {
+    /// The whole episodes and the worlds that the search has taken, on each source.
+    pub search_episodes: f64,
+    pub search_worlds: f64,
+    /// Seconds for the report and the last checkpoint.
+    pub overhead_seconds: f64,
     /// For each heat of the shortlist, its programs and their episodes on each source.
     heats: [(usize, usize); 2],
     /// Episodes on each source.
@@ -24,20 +29,21 @@ struct Budget {
     /// Episodes in all.
     pruning: usize,
     /// All of that as a share of the search, if pruning ends half way as it tends to.
-    share: f64,
+    pub share: f64,
 }
 
-impl Evolution<'_> {
-    fn budget(&self) -> Budget {
-        let (search, sources) = (&self.experiment.settings.search, self.experiment.sources.len());
+impl Budget {
+    /// The budget of a run that ends after this many generations.
+    pub fn after(experiment: &Experiment, generations: usize) -> Self {
+        let (search, sources) = (&experiment.settings.search, experiment.sources.len());
         let mut runners = search.population as f64;
         let race = search.rounds.iter().map(|round| {
             runners = (runners * round.keep).ceil();
             runners * round.episodes as f64 * round.length
         });
         // Whole episodes on each source, for the search so far.
-        let spent = race.sum::<f64>() * self.findings.history.len() as f64;
-        let shortlist = (self.findings.history.len() / 2).clamp(1, 40);
+        let spent = race.sum::<f64>() * generations as f64;
+        let shortlist = (generations / 2).clamp(1, 40);
         let share =
             |part: f64, programs: usize, most: usize| ((part * spent) as usize / programs).clamp(2, most.max(2));
         // The champion takes the place of `frontier`.
@@ -47,32 +53,29 @@ impl Evolution<'_> {
         let (test, pruning) = (share(0.025, entrants, 100), ((0.03 * spent) as usize).min(500 * search.validation));
         // Making a world costs about as much as five episodes on it.
         let per_world =
-            if self.experiment.sources.iter().any(|source| matches!(source.origin, Origin::Kind(_))) { 5 } else { 0 };
+            if experiment.sources.iter().any(|source| matches!(source.origin, Origin::Kind(_))) { 5 } else { 0 };
         let ending = heats
             .iter()
             .chain([&(entrants, test)])
             .map(|(programs, worlds)| (programs + per_world) * worlds)
             .sum::<usize>()
             + pruning / 2;
-        let worlds = search.rounds.iter().map(|round| round.episodes).sum::<usize>() * self.findings.history.len();
-        Budget {
+        let worlds = search.rounds.iter().map(|round| round.episodes).sum::<usize>() * generations;
+        let validates = search.validation > 0;
+        let share = ending as f64 / (spent + (per_world * worlds) as f64).max(1.0);
+        Self {
             heats,
             test,
             pruning: pruning * sources,
-            share: ending as f64 / (spent + (per_world * worlds) as f64).max(1.0),
+            share: if validates { share } else { 0.0 },
+            search_episodes: spent + (search.validation * generations) as f64,
+            search_worlds: (worlds + search.validation) as f64,
+            overhead_seconds: if validates { 0.3 } else { 0.05 },
         }
     }
+}
 
-    /// The time that finishing takes, as a share of the search's so far.
-    pub fn finishing_share(&self) -> f64 {
-        if self.experiment.settings.search.validation > 0 { self.budget().share } else { 0.0 }
-    }
-
-    /// Seconds for the report and the last checkpoint.
-    pub fn finishing_overhead(&self) -> f64 {
-        if self.experiment.settings.search.validation > 0 { 0.3 } else { 0.05 }
-    }
-
+impl Evolution<'_> {
     /// The fittest generation champions, distinct, fittest and earliest first. Of those that an earlier release
     /// validated, whose marks cannot be compared with later ones, the best comes first and the rest are left out.
     fn leaders(&self) -> Vec<&Member> {
@@ -97,8 +100,10 @@ impl Evolution<'_> {
         if validation == 0 {
             return Ok(Champion { best: leaders[0].clone(), tested: Vec::new(), front, work: self.findings.work });
         }
-        let (budget, mut trial) =
-            (self.budget(), Trial { experiment, evaluator: self.evaluator, work: self.findings.work });
+        let (budget, mut trial) = (
+            Budget::after(experiment, self.findings.history.len()),
+            Trial { experiment, evaluator: self.evaluator, work: self.findings.work },
+        );
         let mut shortlist: Vec<Member> = leaders.into_iter().take(budget.heats[0].0).cloned().collect();
         let mut episodes = validation;
         for (programs, more) in budget.heats {
@@ -109,7 +114,7 @@ impl Evolution<'_> {
             for (member, mark) in
                 shortlist.iter_mut().zip(trial.judge(&teams.iter().collect::<Vec<_>>(), &cases, 1.0)?)
             {
-                member.fitness = Mark { score: member.score, fitness: member.fitness }
+                member.fitness = Mark { fitness: member.fitness, ..Mark::default() }
                     .blend(mark, more as f64 / episodes as f64)
                     .fitness;
             }
@@ -118,22 +123,25 @@ impl Evolution<'_> {
 
         let team = prune(&mut trial, shortlist[0].team(experiment)?, budget.pruning)?;
         let mark = trial.judge(&[&team], &experiment.case_ids(Purpose::Validation, 0, 0, validation), 1.0)?[0];
-        let (program, size) = (print(&team, &experiment.vocabulary), team_size(&team));
-        let mut best =
-            Member { generation: shortlist[0].generation, program, size, score: mark.score, fitness: mark.fitness };
+        let mut best = Member { generation: shortlist[0].generation, ..self.member(&team, mark) };
         extend_front(&mut front, [best.clone()]);
 
-        let entrants: Vec<(&str, Team)> =
-            [("champion", team)].into_iter().chain(baselines::programs(experiment)).collect();
+        let mut entrants = vec![("champion".to_string(), team)];
+        for baseline in baselines::programs(experiment)? {
+            entrants.push((baseline.name.clone(), baseline.team()?.clone()));
+        }
         let cases = experiment.case_ids(Purpose::Test, 0, 0, budget.test);
         let measures = trial.measure(&entrants.iter().map(|entrant| &entrant.1).collect::<Vec<_>>(), &cases, 1.0)?;
         let tested = entrants.iter().zip(measures.chunks(cases.len())).map(|((name, team), own)| Tested {
-            name: (*name).into(),
+            name: name.clone(),
             size: team_size(team),
             scores: own.iter().map(|m| m.score).collect(),
+            collisions: own.iter().map(|m| m.collisions).collect(),
+            crashes: own.iter().map(|m| m.crashes).collect(),
         });
         let tested: Vec<Tested> = tested.collect();
         best.score = mean(tested[0].scores.iter().copied());
+        [best.collisions, best.crashes] = tested[0].mean_collisions_and_crashes();
         Ok(Champion { best, tested, front, work: trial.work })
     }
 }

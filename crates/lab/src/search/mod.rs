@@ -8,8 +8,10 @@ mod prune;
 mod race;
 mod record;
 
+pub(crate) use breed::first_generation;
 pub use champion::{Champion, Tested};
 pub use evaluator::{Evaluator, Measures};
+pub(crate) use finish::Budget;
 pub(crate) use prune::PRUNING_FACTOR;
 pub use record::{Generation, Member};
 
@@ -71,6 +73,7 @@ impl<'a> Evolution<'a> {
     pub fn step(&mut self) -> Result<()> {
         let (experiment, number) = (self.experiment, self.findings.history.len());
         let mut trial = Trial { experiment, evaluator: self.evaluator, work: self.findings.work };
+        breed::check_nodes(self.population.iter().map(|team| team_size(team)).sum())?;
         let standings = trial.race(&self.population, number)?;
         let best = standings.ranked[0];
         let mut members = Vec::new();
@@ -114,6 +117,14 @@ impl<'a> Evolution<'a> {
 
     fn member(&self, team: &Team, mark: race::Mark) -> Member {
         let (generation, program) = (self.findings.history.len(), print(team, &self.experiment.vocabulary));
-        Member { generation, program, size: team_size(team), score: mark.score, fitness: mark.fitness }
+        Member {
+            generation,
+            program,
+            size: team_size(team),
+            score: mark.score,
+            fitness: mark.fitness,
+            collisions: Some(mark.collisions),
+            crashes: Some(mark.crashes),
+        }
     }
 }

@@ -4,7 +4,7 @@ use super::race::{Mark, Trial};
 use crate::error::Result;
 use crate::experiment::CaseId;
 use crate::seeds::Purpose;
-use crate::stats::Estimate;
+use crate::stats::Design;
 use evorover_gp::{Op, Team, simplify, team_size};
 use std::collections::HashSet;
 
@@ -56,7 +56,7 @@ pub fn prune(trial: &mut Trial, mut team: Team, episodes: usize) -> Result<Team>
                 break;
             }
             let (mark, after) = judge(trial, &cut, &all)?;
-            let change = Estimate::paired(&after, &before, experiment.sources.len());
+            let change = Design { crash_share: 0.0, ..experiment.design() }.paired(&after, &before);
             if change.mean >= 0.0
                 && change.mean - change.margin.unwrap_or(0.0) >= -RISK
                 && mark.fitness >= standard.fitness

@@ -14,13 +14,20 @@ use std::collections::HashMap;
 pub struct Mark {
     pub score: f64,
     pub fitness: f64,
+    pub collisions: f64,
+    pub crashes: f64,
 }
 
 impl Mark {
     /// The mean of this and `other`, which has `share` of the weight.
     pub fn blend(self, other: Self, share: f64) -> Self {
         let mixed = |a: f64, b: f64| a * (1.0 - share) + b * share;
-        Self { score: mixed(self.score, other.score), fitness: mixed(self.fitness, other.fitness) }
+        Self {
+            score: mixed(self.score, other.score),
+            fitness: mixed(self.fitness, other.fitness),
+            collisions: mixed(self.collisions, other.collisions),
+            crashes: mixed(self.crashes, other.crashes),
+        }
     }
 }
 
@@ -101,6 +108,8 @@ impl Trial<'_> {
         let size_cost = self.experiment.settings.search.size_cost;
         let marks = teams.iter().zip(measures.chunks(episodes)).zip(fitness).map(|((team, own), fitness)| Mark {
             score: mean(own.iter().map(|m| m.score)),
+            collisions: mean(own.iter().map(|m| m.collisions as f64)),
+            crashes: mean(own.iter().map(|m| m.crashes as f64)),
             fitness: fitness - size_cost * team_size(team) as f64 / team.len() as f64,
         });
         Ok(marks.collect())

@@ -19,6 +19,11 @@ pub struct Member {
     pub size: usize,
     pub score: f64,
     pub fitness: f64,
+    /// Blocked steps, and robots lost, in an average episode. Format 1 did not keep them.
+    #[serde(default)]
+    pub collisions: Option<f64>,
+    #[serde(default)]
+    pub crashes: Option<f64>,
 }
 
 /// Scores and fitness are the best, mean and worst of the round that every program ran.
@@ -118,6 +123,14 @@ pub(super) fn extend_front(front: &mut Vec<Member>, members: impl IntoIterator<I
 }
 
 impl Member {
+    /// Its collisions and crashes in a sentence, if they were kept.
+    pub fn contact(&self) -> Option<String> {
+        Some(format!(
+            "The champion has {:.2} collisions and {:.2} crashes an episode.",
+            self.collisions?, self.crashes?
+        ))
+    }
+
     pub fn team(&self, experiment: &Experiment) -> Result<Team> {
         Ok(experiment.parse_stored(std::slice::from_ref(&self.program))?.remove(0))
     }

@@ -1,133 +1,128 @@
-//! Setting studies up, and finding the runs that they still need.
+//! What a study's folder remembers of the runs that were asked for, and the runs that it still needs.
 
 use crate::error::{Error, Result};
-use crate::experiment::{Experiment, Request};
-use crate::folder::{Folder, write_file};
+use crate::experiment::{EXPERIMENT_FILE, Experiment, Request};
+use crate::folder::{BATCH_FILE, Folder};
 use crate::run::{Extension, Run};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-/// The most runs that one command starts.
-pub const MAX_RUNS: usize = 100_000;
-const BATCH_FILE: &str = "batch.json";
-
-/// The runs that were asked for, so that those not yet begun are not forgotten.
+/// The contents of `batch.json`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Batch {
-    seeds: Vec<u64>,
-    seconds: Option<f64>,
+    pub seeds: Vec<u64>,
+    pub seconds: Option<f64>,
     /// The keys and values that set this study apart from its siblings.
     pub varied: Vec<(String, String)>,
+    /// The generations of some seeds, in a study that repeats another.
+    #[serde(default)]
+    pub generations: BTreeMap<u64, usize>,
     /// The folders of the studies of a `--vary`.
-    variants: Vec<String>,
+    pub variants: Vec<String>,
+    /// For each of those, all that is needed to make it. Format 1 has none.
+    #[serde(default)]
+    pub recipes: Vec<Recipe>,
+    /// The worlds that the recipes name, each once.
+    #[serde(default)]
+    pub worlds: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Recipe {
+    pub batch: Batch,
+    /// The text of its experiment file.
+    pub settings: String,
+    /// A place in [`Batch::worlds`].
+    pub worlds: usize,
 }
 
 impl Batch {
+    /// Reads a folder's batch. If the file is lost, what can be is recovered from the folders round it.
     pub fn read(folder: &Path) -> Result<Self> {
+        if let Some(batch) = Self::stored(folder)? {
+            return Ok(batch);
+        }
+        let name =
+            folder.canonicalize().unwrap_or_default().file_name().unwrap_or_default().to_string_lossy().into_owned();
+        if let Ok(Some(parent)) = Self::stored(&folder.join(".."))
+            && let Some(place) = parent.variants.iter().position(|variant| *variant == name)
+        {
+            let pairs = name.split(',').filter_map(|pair| pair.split_once('='));
+            let named =
+                Self { varied: pairs.map(|(key, value)| (key.into(), value.into())).collect(), ..Self::default() };
+            return Ok(parent.recipes.get(place).map_or(named, |recipe| recipe.batch.clone()));
+        }
+        let is_variant =
+            |name: &String| matches!(Self::stored(&folder.join(name)), Ok(Some(batch)) if !batch.varied.is_empty());
+        let variants: BTreeSet<String> = names_in(folder).filter(is_variant).collect();
+        Ok(Self { variants: variants.into_iter().collect(), ..Self::default() })
+    }
+
+    fn stored(folder: &Path) -> Result<Option<Self>> {
         let path = folder.join(BATCH_FILE);
         if !path.exists() {
-            return Ok(Self::default());
+            return Ok(None);
         }
-        serde_json::from_str(&evorover_maps::read_text(&path)?)
-            .map_err(|error| Error::Input(format!("{} is damaged: {error}", path.display())))
-    }
-
-    fn begin(&self, experiment: &Experiment, folder: &Path) -> Result<()> {
-        Folder::create(folder)?.write_experiment(experiment, |_, _| Ok(()))?;
-        self.write(folder)
-    }
-
-    fn write(&self, folder: &Path) -> Result<()> {
-        write_file(&folder.join(BATCH_FILE), serde_json::to_string(self).expect("a batch is plain data"))
-    }
-}
-
-/// `KEY=a,b,c` as assignments. Commas inside brackets, braces or quotes do not separate.
-fn alternatives(text: &str) -> Result<Vec<(String, String)>> {
-    let (key, values) =
-        text.split_once('=').ok_or_else(|| Error::Input(format!("--vary {text}: expected KEY=a,b,c")))?;
-    if key.trim().eq_ignore_ascii_case("seed") {
-        return Err(Error::Input(format!("--vary {text}: use --seeds to vary the seed")));
-    }
-    let (mut depth, mut quoted) = (0, false);
-    let values = values.split(|c| {
-        quoted ^= c == '"';
-        depth += if quoted { 0 } else { i32::from("[{".contains(c)) - i32::from("]}".contains(c)) };
-        c == ',' && depth == 0 && !quoted
-    });
-    let (values, mut seen) = (values.map(str::trim).collect::<Vec<_>>(), BTreeSet::new());
-    if let Some(twice) = values.iter().find(|&value| !seen.insert(value)) {
-        return Err(Error::Input(format!("--vary {text}: `{twice}` is given twice")));
-    }
-    Ok(values.into_iter().map(|value| (key.trim().to_string(), value.to_string())).collect())
-}
-
-/// Sets up the folder of one study. Nothing is run yet.
-pub fn plan_study(experiment: &Experiment, seeds: &[u64], seconds: Option<f64>, out: &Path) -> Result<()> {
-    if !(1..=MAX_RUNS).contains(&seeds.len()) {
-        return Err(Error::Input(format!("a study has from 1 to the limit of {MAX_RUNS} seeds")));
-    }
-    experiment.rehearse()?;
-    Batch { seeds: seeds.into(), seconds, ..Batch::default() }.begin(experiment, out)
-}
-
-/// Sets up the folders of a study, or of one study for each combination of `vary`. Nothing is run yet.
-pub fn plan_studies(request: &Request, seeds: &[u64], vary: &[String], seconds: Option<f64>, out: &Path) -> Result<()> {
-    let mut combinations: Vec<Vec<(String, String)>> = vec![Vec::new()];
-    for options in vary.iter().map(|text| alternatives(text)).collect::<Result<Vec<_>>>()? {
-        let key = &options[0].0;
-        if combinations[0].iter().any(|earlier| earlier.0.eq_ignore_ascii_case(key)) {
-            return Err(Error::Input(format!("--vary {key} is given twice; list all its values in one")));
-        }
-        if combinations.len() * options.len() * seeds.len().max(1) > MAX_RUNS {
-            return Err(Error::Input(format!("the study is past the limit of {MAX_RUNS} runs")));
-        }
-        combinations = combinations
-            .iter()
-            .flat_map(|so_far| options.iter().map(|option| [so_far.clone(), vec![option.clone()]].concat()))
-            .collect();
-    }
-    let (mut planned, mut names) = (Vec::new(), Vec::<String>::new());
-    for varied in combinations {
-        let assignments: Vec<String> = varied.iter().map(|(key, value)| format!("{key}={value}")).collect();
-        let experiment = Experiment::load(&assignments.iter().fold(request.clone(), Request::set))?;
-        experiment.rehearse()?;
-        let name: String = assignments
-            .join(",")
-            .chars()
-            .map(|c| if c.is_alphanumeric() || "=,.-".contains(c) { c } else { '_' })
-            .take(80)
-            .collect();
-        names.push(if names.iter().any(|known| known.eq_ignore_ascii_case(&name)) {
-            format!("{name}-{}", names.len() + 1)
-        } else {
-            name
-        });
-        let seeds = if seeds.is_empty() { vec![experiment.settings.seed] } else { seeds.to_vec() };
-        planned.push((experiment, Batch { seeds, seconds, varied, variants: Vec::new() }));
-    }
-    let parent = (!vary.is_empty()).then(|| Folder::create(out)).transpose()?;
-    for ((experiment, batch), name) in planned.iter().zip(&names) {
-        batch.begin(experiment, &out.join(name))?;
-    }
-    parent.map_or(Ok(()), |_| Batch { variants: names, ..Batch::default() }.write(out))
-}
-
-fn seed_folders(path: &Path) -> BTreeSet<u64> {
-    let entries = std::fs::read_dir(path).into_iter().flatten().flatten();
-    entries
-        .filter_map(|entry| {
-            entry.file_name().to_str()?.strip_prefix("seed-")?.parse().ok().filter(|_| Folder::is_run(&entry.path()))
+        serde_json::from_str(&evorover_maps::read_text(&path)?).map_err(|error| {
+            Error::Input(format!(
+                "{} is damaged: {error}; delete it to go on with the runs that are there",
+                path.display()
+            ))
         })
-        .collect()
+    }
+
+    pub fn write(&self, folder: &Folder) -> Result<()> {
+        folder.write_durably(BATCH_FILE, serde_json::to_string(self).expect("a batch is plain data"))
+    }
+
+    /// Makes whatever is missing of the folders of a `--vary`.
+    pub fn make_variants(&self, parent: &Folder) -> Result<()> {
+        for (name, recipe) in self.variants.iter().zip(&self.recipes) {
+            let path = parent.path.join(name);
+            if [EXPERIMENT_FILE, BATCH_FILE].iter().all(|file| path.join(file).exists()) {
+                continue;
+            }
+            let damaged = || Error::Input(format!("{} is damaged", parent.path.join(BATCH_FILE).display()));
+            let experiment =
+                Experiment::from_texts(&recipe.settings, self.worlds.get(recipe.worlds).ok_or_else(damaged)?)?;
+            parent.check_still_ours()?;
+            std::fs::create_dir_all(&path).map_err(|error| Error::writing(&path, error))?;
+            let mut folder = Folder::lock(&path)?;
+            folder.write_experiment(&experiment, |folder, _| recipe.batch.write(folder))?;
+        }
+        Ok(())
+    }
+}
+
+/// Makes again any variant's folder that a kill or a slip has left out of the study in `folder`.
+pub fn restore_variants(folder: &Folder) -> Result<()> {
+    let batch = Batch::read(&folder.path)?;
+    batch.make_variants(folder)?;
+    if !folder.path.join(BATCH_FILE).exists() && !batch.variants.is_empty() {
+        batch.write(folder)?;
+    }
+    Ok(())
+}
+
+fn names_in(folder: &Path) -> impl Iterator<Item = String> {
+    std::fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok())
+}
+
+/// The seeds whose runs have begun in a study's folder.
+fn begun_seeds(folder: &Path) -> BTreeSet<u64> {
+    let runs = names_in(folder).filter(|name| Folder::is_run(&folder.join(name)));
+    runs.filter_map(|name| name.strip_prefix("seed-")?.parse().ok()).collect()
 }
 
 /// The study that `path` is, or the studies of its `--vary`. Empty if it is neither.
 pub fn study_folders(path: &Path) -> Result<Vec<PathBuf>> {
     let batch = Batch::read(path)?;
-    let own = (!batch.seeds.is_empty() || !seed_folders(path).is_empty()).then(|| path.to_path_buf());
-    Ok(batch.variants.iter().map(|name| path.join(name)).chain(own).collect())
+    let mut folders: Vec<PathBuf> = batch.variants.iter().map(|name| path.join(name)).collect();
+    if !batch.seeds.is_empty() || !begun_seeds(path).is_empty() {
+        folders.push(path.into());
+    }
+    Ok(folders)
 }
 
 /// One run of a study, begun or not.
@@ -136,6 +131,7 @@ pub struct Job {
     pub study: PathBuf,
     pub seed: u64,
     pub seconds: Option<f64>,
+    generations: Option<usize>,
 }
 
 impl Job {
@@ -143,9 +139,14 @@ impl Job {
     pub fn list(path: &Path) -> Result<Vec<Self>> {
         let mut jobs = Vec::new();
         for study in study_folders(path)? {
-            let (Batch { seeds, seconds, .. }, mut all) = (Batch::read(&study)?, seed_folders(&study));
-            all.extend(seeds);
-            jobs.extend(all.into_iter().map(|seed| Self { study: study.clone(), seed, seconds }));
+            let batch = Batch::read(&study)?;
+            let mut seeds = begun_seeds(&study);
+            seeds.extend(&batch.seeds);
+            jobs.extend(seeds.into_iter().map(|seed| {
+                let generations = batch.generations.get(&seed).copied();
+                let seconds = batch.seconds.filter(|_| generations.is_none());
+                Self { study: study.clone(), seed, seconds, generations }
+            }));
         }
         Ok(jobs)
     }
@@ -154,16 +155,18 @@ impl Job {
         self.study.join(format!("seed-{}", self.seed))
     }
 
+    /// Opens the run with an extension, and first makes it if it has not begun.
     pub fn open(&self, more: Extension) -> Result<Run> {
-        if Folder::is_run(&self.path()) {
-            return Run::open(&self.path(), more);
+        if !Folder::is_run(&self.path()) {
+            let file = self.study.join(EXPERIMENT_FILE);
+            let mut experiment = Experiment::load(&Request::new(file.to_string_lossy()))?.with_seed(self.seed);
+            let generations = &mut experiment.settings.search.generations;
+            *generations = self.generations.or(*generations);
+            let run = Run::create(experiment, Some(&self.path()), self.seconds)?;
+            if more == Extension::default() {
+                return Ok(run);
+            }
         }
-        let mut experiment = Experiment::load(&Request {
-            seed: Some(self.seed),
-            ..Request::new(self.study.join(crate::EXPERIMENT_FILE).to_string_lossy())
-        })?;
-        let generations = &mut experiment.settings.search.generations;
-        *generations = more.generations.or(*generations);
-        Run::create(experiment, Some(&self.path()), more.seconds.or(self.seconds))
+        Run::open_in_study(&self.path(), more)
     }
 }

@@ -1,10 +1,14 @@
 //! Studies: one experiment under many seeds, each run in its own `seed-N` folder.
 
 mod batch;
+mod comparison;
+mod plan;
 mod tables;
 
-pub use batch::{Job, MAX_RUNS, plan_studies, plan_study, study_folders};
-pub use tables::{MEASURES, comparison_table, results_table, studies_json, summary_table};
+pub use batch::{Job, restore_variants, study_folders};
+pub use comparison::{Comparison, MEASURES};
+pub use plan::{MAX_RUNS, StudyPlan};
+pub use tables::{results_table, studies_json, summary_table};
 
 use crate::error::{Error, Result};
 use crate::experiment::Origin;
@@ -40,7 +44,15 @@ impl Study {
                 path.display()
             )));
         }
-        folders.iter().map(|folder| Self::read(folder)).collect()
+        let read = |folder: &PathBuf| {
+            let study = Self::read(folder)?;
+            if study.runs.is_empty() {
+                let fix = format!("put it back, or have `evorover resume {}` run it again", path.display());
+                return Err(Error::Input(format!("{} is missing or has no runs; {fix}", folder.display())));
+            }
+            Ok(study)
+        };
+        folders.iter().map(read).collect()
     }
 
     /// Leaving an unfinished run out would bias the study toward the runs that end soonest, so it is an error.
@@ -72,6 +84,8 @@ impl Study {
                     let mut settings = run.experiment.settings.clone();
                     (settings.seed, settings.search.generations, settings.version) = (0, None, None);
                     settings.world.maps.clear();
+                    settings.baselines.clear();
+                    settings.robot_defaults = None;
                     let maps: Vec<&Origin> = run.experiment.sources.iter().map(|source| &source.origin).collect();
                     let maps = crc32fast::hash(&serde_json::to_vec(&maps).expect("plans are plain data"));
                     json!({"settings": settings, "maps": maps, "own_fitness": run.checkpoint.own_fitness})
@@ -84,7 +98,10 @@ impl Study {
                         run.path.display()
                     )));
                 }
+                // What is equal is shared, since a study may have thousands of runs.
                 run.experiment.sources = first.experiment.sources.clone();
+                run.experiment.vocabulary = first.experiment.vocabulary.clone();
+                run.experiment.robot = first.experiment.robot.clone();
             }
             runs.push(run);
         }
@@ -104,24 +121,6 @@ impl Study {
             _ => run.status().best().map_or(0.0, |best| best.score),
         };
         self.runs.iter().map(value).collect()
-    }
-
-    /// The values of two studies, for ranking. By generations, a run that was never solved ties with every one that
-    /// took longer than it was given, behind all the others.
-    fn ranked(pair: [&Self; 2], measure: &str) -> [Vec<f64>; 2] {
-        let is_cut_off = |run: &&Stored| measure == "generations" && run.checkpoint.findings.solved_at.is_none();
-        let cut_off = pair.iter().flat_map(|study| &study.runs).filter(is_cut_off);
-        let horizon = cut_off.map(|run| run.checkpoint.findings.history.len() as f64).fold(f64::INFINITY, f64::min);
-        let censored =
-            |(value, run): (f64, &Stored)| if value > horizon || is_cut_off(&run) { f64::INFINITY } else { value };
-        pair.map(|study| study.values(measure).into_iter().zip(&study.runs).map(censored).collect())
-    }
-
-    /// What a run's score measures. Only scores that agree in it are on one scale.
-    pub fn yardstick(&self) -> impl PartialEq {
-        let experiment = &self.runs[0].experiment;
-        let worlds: Vec<&Origin> = experiment.sources.iter().map(|source| &source.origin).collect();
-        (&experiment.task, worlds, experiment.settings.search.validation > 0)
     }
 
     pub fn performance(&self) -> Vec<Performance> {

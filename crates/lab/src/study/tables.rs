@@ -1,16 +1,18 @@
 //! Studies side by side.
 
 use super::Study;
-use crate::stats::{self, holm, quantile, rank_test};
+use crate::stats::{self, quantile};
 use crate::table::Table;
 use serde_json::{Value, json};
 
-/// What runs can be compared by.
-pub const MEASURES: [&str; 3] = ["score", "size", "generations"];
-
 /// A row for each run.
 pub fn results_table(studies: &[Study]) -> Table {
-    let keys = studies[0].varied.iter().map(|varied| varied.0.as_str());
+    let mut keys: Vec<&str> = Vec::new();
+    for (key, _) in studies.iter().flat_map(|study| &study.varied) {
+        if !keys.contains(&key.as_str()) {
+            keys.push(key);
+        }
+    }
     let rows = studies.iter().flat_map(|study| {
         study.runs.iter().map(|run| {
             let run = run.status().json();
@@ -23,12 +25,26 @@ pub fn results_table(studies: &[Study]) -> Table {
                 &run["evaluations"],
                 &run["robot_steps"],
                 &run["seconds"],
+                &run["best"]["collisions"],
+                &run["best"]["crashes"],
             ];
-            study.varied.iter().map(|varied| json!(varied.1)).chain(own.map(Value::clone)).collect()
+            let value = |key: &&str| json!(study.varied.iter().find(|varied| varied.0 == *key).map(|varied| &varied.1));
+            keys.iter().map(value).chain(own.map(Value::clone)).collect()
         })
     });
     Table::new(
-        keys.chain(["seed", "score", "size", "solved", "generations", "evaluations", "robot_steps", "seconds"]),
+        keys.iter().copied().chain([
+            "seed",
+            "score",
+            "size",
+            "solved",
+            "generations",
+            "evaluations",
+            "robot_steps",
+            "seconds",
+            "collisions",
+            "crashes",
+        ]),
         rows,
     )
 }
@@ -45,37 +61,33 @@ pub fn summary_table(studies: &[Study]) -> Table {
             [effort.individuals, effort.individuals_interval[0], effort.individuals_interval[1]]
         });
         row.extend(efforts.map(|count| json!(count.map(|count| count as u64))));
+        let champions =
+            || study.runs.iter().filter_map(|run| run.checkpoint.champion.as_ref()).map(|champion| &champion.best);
+        let counts: [Option<Vec<f64>>; 2] =
+            [champions().map(|best| best.collisions).collect(), champions().map(|best| best.crashes).collect()];
+        row.extend(
+            counts.map(|counts| json!(counts.filter(|counts| !counts.is_empty()).map(|counts| quantile(&counts, 0.5)))),
+        );
         row
     };
     Table::new(
-        ["study", "runs", "solved", "median", "q1", "q3", "size", "generations", "effort", "effort_low", "effort_high"],
+        [
+            "study",
+            "runs",
+            "solved",
+            "median",
+            "q1",
+            "q3",
+            "size",
+            "generations",
+            "effort",
+            "effort_low",
+            "effort_high",
+            "collisions",
+            "crashes",
+        ],
         studies.iter().map(row),
     )
-}
-
-/// A rank test for each pair of studies. The run is the unit.
-pub fn comparison_table(studies: &[Study], measure: &str) -> Table {
-    let pairs = (0..studies.len()).flat_map(|a| (a + 1..studies.len()).map(move |b| [&studies[a], &studies[b]]));
-    let tests: Vec<_> = pairs
-        .map(|pair| (pair, Study::ranked(pair, measure)))
-        .map(|(pair, values)| (pair, rank_test(&values[0], &values[1]), values))
-        .collect();
-    let corrected = holm(&tests.iter().map(|test| test.1.p).collect::<Vec<_>>());
-    let rows = tests.iter().zip(corrected).map(|(([a, b], test, values), corrected)| {
-        let median = |study: usize| json!(quantile(&values[study], 0.5));
-        vec![
-            json!(a.name()),
-            json!(b.name()),
-            json!(measure),
-            median(0),
-            median(1),
-            json!(test.u),
-            json!(test.effect),
-            json!(test.p),
-            json!(corrected),
-        ]
-    });
-    Table::new(["a", "b", "measure", "median_a", "median_b", "u", "effect_a12", "p", "p_holm"], rows)
 }
 
 pub fn studies_json(studies: &[Study]) -> Value {

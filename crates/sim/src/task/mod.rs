@@ -58,11 +58,13 @@ pub enum Course {
     Other(Box<dyn Visits>),
 }
 
-/// The most targets in one world.
-const MAX_TARGETS: usize = 50_000_000;
+/// The most tiles or spots in one world, counted over its bounding box.
+const MAX_TARGETS: usize = 10_000_000;
+/// The most samples along one world's walls. Each takes about 130 bytes.
+const MAX_SAMPLES: usize = 2_000_000;
 
-fn too_fine(key: &str) -> SetupError {
-    SetupError(format!("the task is past the limit of {MAX_TARGETS} targets on this world; raise `task.{key}`"))
+fn too_fine(key: &str, limit: usize) -> SetupError {
+    SetupError(format!("the task is past the limit of {limit} targets on this world; raise `task.{key}`"))
 }
 
 impl Course {

@@ -21,7 +21,7 @@ impl Spots {
         let size = 0.7 * radius;
         let lattice = Lattice::new(Vec2::ZERO, world.extent, size, MAX_TARGETS);
         if lattice.size > size {
-            return Err(too_fine("sweep_radius"));
+            return Err(too_fine("sweep_radius", MAX_TARGETS));
         }
         let mut near_wall = vec![false; lattice.cells()];
         if radius > world.robot.model.radius as f32 {

@@ -19,7 +19,7 @@ impl Tiles {
         // The shift puts a centre that is on a grid line, to within rounding, in the higher cell.
         let lattice = Lattice::new(Vec2::splat(-1e-4 * size), world.extent, size, MAX_TARGETS);
         if lattice.size > size {
-            return Err(too_fine("tile"));
+            return Err(too_fine("tile", MAX_TARGETS));
         }
         let mut near_wall = vec![false; lattice.cells()];
         for wall in world.walls.iter().filter(|wall| wall.kind != WallKind::Edge) {

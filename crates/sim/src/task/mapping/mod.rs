@@ -4,7 +4,7 @@ mod mapper;
 
 pub use mapper::Mapper;
 
-use super::{MAX_TARGETS, too_fine};
+use super::{MAX_SAMPLES, too_fine};
 use crate::buckets::Buckets;
 use crate::geometry::{Lattice, WallKind, direction};
 use crate::lanes::LANES;
@@ -38,8 +38,8 @@ impl Samples {
             [(wall.kind != WallKind::Edge).then_some((wall.a, wall.b)), both.then_some((wall.b, wall.a))]
         });
         let faces: Vec<(Vec2, Vec2)> = faces.flatten().collect();
-        if faces.iter().map(|(a, b)| f64::from(a.distance(*b) / spacing)).sum::<f64>() > MAX_TARGETS as f64 {
-            return Err(too_fine("sample_spacing"));
+        if faces.iter().map(|(a, b)| f64::from(a.distance(*b) / spacing)).sum::<f64>() > MAX_SAMPLES as f64 {
+            return Err(too_fine("sample_spacing", MAX_SAMPLES));
         }
         let (mut at, mut normals, mut next) = (Vec::new(), Vec::new(), f64::from(spacing) / 2.0);
         for (a, b) in faces {
