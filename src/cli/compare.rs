@@ -33,10 +33,19 @@ impl Compare {
             .flatten()
             .collect();
         // Two folders may vary the same key, and then only their paths tell the studies apart.
-        if studies.iter().map(Study::name).collect::<HashSet<_>>().len() < studies.len() {
+        if studies
+            .iter()
+            .map(Study::name)
+            .collect::<HashSet<_>>()
+            .len()
+            < studies.len()
+        {
             studies.iter_mut().for_each(|study| study.varied.clear());
         }
-        let Comparison { table: tests, notes } = Comparison::new(&studies, &self.by)?;
+        let Comparison {
+            table: tests,
+            notes,
+        } = Comparison::new(&studies, &self.by)?;
         notes.iter().for_each(|note| super::note(note));
         let summary = summary_table(&studies);
         let key = "Mann-Whitney U, two-sided. effect_a12 is the chance that a run of a exceeds a run of b; p_holm is corrected for the number of pairs.";
@@ -44,9 +53,16 @@ impl Compare {
             if self.csv {
                 tests.csv()
             } else {
-                format!("{}\n{}\n{key}\n", summary.clone().trimmed().text(), tests.text())
+                format!(
+                    "{}\n{}\n{key}\n",
+                    summary.clone().trimmed().text(),
+                    tests.text()
+                )
             }
         };
-        context.answer(|| json!({"studies": summary.json(), "comparisons": tests.json(), "notes": notes}), text)
+        context.answer(
+            || json!({"studies": summary.json(), "comparisons": tests.json(), "notes": notes}),
+            text,
+        )
     }
 }

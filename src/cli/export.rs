@@ -29,7 +29,10 @@ pub struct Export {
 
 impl Export {
     pub fn execute(self, context: &Context) -> Result<String> {
-        let (experiment, target) = (self.on.load(std::slice::from_ref(&self.program))?, self.to.to_lowercase());
+        let (experiment, target) = (
+            self.on.load(std::slice::from_ref(&self.program))?,
+            self.to.to_lowercase(),
+        );
         let export = evorover_export::Export::new(
             &context.load_program(&self.program, &experiment)?,
             &experiment,
@@ -37,16 +40,39 @@ impl Export {
             self.test_steps,
         )?;
         export.write(&self.out)?;
-        let files: Vec<_> = export.files.iter().map(|file| file.0.to_string_lossy()).collect();
+        let files: Vec<_> = export
+            .files
+            .iter()
+            .map(|file| file.0.to_string_lossy())
+            .collect();
         let sizes: Vec<String> = export.state_sizes.iter().map(usize::to_string).collect();
-        let mut text =
-            format!("Wrote {} files in {}.\nState: {} bytes.\n", files.len(), self.out.display(), sizes.join(", "));
-        text.extend(export.needs.iter().map(|need| format!("The robot also needs {need}.\n")));
-        let test = TARGETS.iter().find(|known| known.0 == target).map_or("", |known| known.1);
+        let mut text = format!(
+            "Wrote {} files in {}.\nState: {} bytes.\n",
+            files.len(),
+            self.out.display(),
+            sizes.join(", ")
+        );
+        text.extend(
+            export
+                .needs
+                .iter()
+                .map(|need| format!("The robot also needs {need}.\n")),
+        );
+        let test = TARGETS
+            .iter()
+            .find(|known| known.0 == target)
+            .map_or("", |known| known.1);
         text += &format!(
             "Check it with: cd {} && {test}\n",
-            quoted(if sizes.len() > 1 { self.out.join("robot-1") } else { self.out.clone() })
+            quoted(if sizes.len() > 1 {
+                self.out.join("robot-1")
+            } else {
+                self.out.clone()
+            })
         );
-        context.answer(|| json!({"files": files, "state_bytes": export.state_sizes, "needs": export.needs}), || text)
+        context.answer(
+            || json!({"files": files, "state_bytes": export.state_sizes, "needs": export.needs}),
+            || text,
+        )
     }
 }

@@ -96,20 +96,42 @@ impl Context {
         self.stop.get_or_init(install).clone()
     }
 
-    fn answer<J: serde::Serialize>(&self, json: impl FnOnce() -> J, text: impl FnOnce() -> String) -> Result<String> {
-        Ok(if self.json { serde_json::to_string(&json()).expect("an answer is plain data") + "\n" } else { text() })
+    fn answer<J: serde::Serialize>(
+        &self,
+        json: impl FnOnce() -> J,
+        text: impl FnOnce() -> String,
+    ) -> Result<String> {
+        Ok(if self.json {
+            serde_json::to_string(&json()).expect("an answer is plain data") + "\n"
+        } else {
+            text()
+        })
     }
 
     /// Loads programs on this command's threads, since baselines may need tuning, and prints the notes on them.
-    fn load_programs(&self, names: &[String], experiment: &Experiment) -> Result<Vec<NamedProgram>> {
-        let load = |_: &_| names.iter().map(|name| load_programs(name, experiment)).collect::<Result<Vec<_>>>();
+    fn load_programs(
+        &self,
+        names: &[String],
+        experiment: &Experiment,
+    ) -> Result<Vec<NamedProgram>> {
+        let load = |_: &_| {
+            names
+                .iter()
+                .map(|name| load_programs(name, experiment))
+                .collect::<Result<Vec<_>>>()
+        };
         let programs = self.workshop().install(load)?.concat();
-        programs.iter().flat_map(|program| &program.notes).for_each(|text| note(text));
+        programs
+            .iter()
+            .flat_map(|program| &program.notes)
+            .for_each(|text| note(text));
         Ok(programs)
     }
 
     fn load_program(&self, name: &str, experiment: &Experiment) -> Result<NamedProgram> {
-        let program = self.workshop().install(|_| load_program(name, experiment))?;
+        let program = self
+            .workshop()
+            .install(|_| load_program(name, experiment))?;
         program.notes.iter().for_each(|text| note(text));
         Ok(program)
     }
@@ -134,14 +156,39 @@ fn note(message: &str) {
     let _ = writeln!(std::io::stderr(), "note: {message}");
 }
 
-fn execute(Cli { command, json, threads, scheduler }: Cli, connect: Option<Connect>) -> Result<String> {
-    let no_dask =
-        || Error::Input("--scheduler needs the Python package's command: pip install 'evorover[dask]'".into());
-    if scheduler.is_some() && !matches!(command, Command::Run(_) | Command::Resume(_) | Command::Reproduce(_)) {
-        return Err(Error::Input("--scheduler is for run, resume and reproduce".into()));
+fn execute(
+    Cli {
+        command,
+        json,
+        threads,
+        scheduler,
+    }: Cli,
+    connect: Option<Connect>,
+) -> Result<String> {
+    let no_dask = || {
+        Error::Input(
+            "--scheduler needs the Python package's command: pip install 'evorover[dask]'".into(),
+        )
+    };
+    if scheduler.is_some()
+        && !matches!(
+            command,
+            Command::Run(_) | Command::Resume(_) | Command::Reproduce(_)
+        )
+    {
+        return Err(Error::Input(
+            "--scheduler is for run, resume and reproduce".into(),
+        ));
     }
-    let cluster = scheduler.map(|address| connect.ok_or_else(no_dask)?(&address)).transpose()?;
-    let context = &Context { cluster, json, threads, stop: OnceLock::new() };
+    let cluster = scheduler
+        .map(|address| connect.ok_or_else(no_dask)?(&address))
+        .transpose()?;
+    let context = &Context {
+        cluster,
+        json,
+        threads,
+        stop: OnceLock::new(),
+    };
     match command {
         Command::Run(command) => command.execute(context),
         Command::Resume(command) => command.execute(context),
@@ -166,7 +213,10 @@ fn execute(Cli { command, json, threads, scheduler }: Cli, connect: Option<Conne
 pub fn main(args: impl IntoIterator<Item = OsString>, connect: Option<Connect>) -> u8 {
     let printed = match Cli::try_parse_from(args) {
         Ok(cli) => execute(cli, connect).and_then(|text| {
-            match std::io::stdout().write_all(text.as_bytes()).and_then(|()| std::io::stdout().flush()) {
+            match std::io::stdout()
+                .write_all(text.as_bytes())
+                .and_then(|()| std::io::stdout().flush())
+            {
                 Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
                     Err(Error::Failure(format!("cannot write the result: {error}")))
                 }
@@ -180,5 +230,9 @@ pub fn main(args: impl IntoIterator<Item = OsString>, connect: Option<Connect>) 
     };
     let Err(error) = printed else { return 0 };
     let _ = writeln!(std::io::stderr(), "error: {error}");
-    if matches!(error, Error::Input(_)) { 2 } else { 1 }
+    if matches!(error, Error::Input(_)) {
+        2
+    } else {
+        1
+    }
 }

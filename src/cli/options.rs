@@ -29,8 +29,23 @@ pub struct Changes {
 
 impl Changes {
     pub fn request(&self, name: &str) -> Request {
-        let Self { set, robot, map, resolution, start, seed } = self.clone();
-        Request { name: name.into(), set, robot, maps: map, resolution, start, seed }
+        let Self {
+            set,
+            robot,
+            map,
+            resolution,
+            start,
+            seed,
+        } = self.clone();
+        Request {
+            name: name.into(),
+            set,
+            robot,
+            maps: map,
+            resolution,
+            start,
+            seed,
+        }
     }
 
     pub fn load(&self, name: &str) -> Result<Experiment> {
@@ -52,16 +67,28 @@ pub struct On {
 
 impl On {
     pub fn load(&self, programs: &[String]) -> Result<Experiment> {
-        if let Some(study) =
-            programs.iter().find(|program| study_folders(Path::new(program)).is_ok_and(|found| !found.is_empty()))
+        if let Some(study) = programs
+            .iter()
+            .find(|program| study_folders(Path::new(program)).is_ok_and(|found| !found.is_empty()))
         {
-            return Err(Error::Input(format!("{study} is a study; name one of the seed-N folders in it")));
+            return Err(Error::Input(format!(
+                "{study} is a study; name one of the seed-N folders in it"
+            )));
         }
         // By its file, since the folder may be named like a preset.
-        let run = programs.iter().map(Path::new).find(|program| Folder::is_run(program));
+        let run = programs
+            .iter()
+            .map(Path::new)
+            .find(|program| Folder::is_run(program));
         let run = run.map(|folder| folder.join(EXPERIMENT_FILE).to_string_lossy().into_owned());
-        let missing = || Error::Input("say which experiment the program is for, such as --on koza or --on ito".into());
-        let mut experiment = self.changes.load(self.on.as_ref().or(run.as_ref()).ok_or_else(missing)?)?;
+        let missing = || {
+            Error::Input(
+                "say which experiment the program is for, such as --on koza or --on ito".into(),
+            )
+        };
+        let mut experiment = self
+            .changes
+            .load(self.on.as_ref().or(run.as_ref()).ok_or_else(missing)?)?;
         if let Some(run) = run.filter(|_| self.on.is_some())
             && let Ok(run) = Experiment::load(&Request::new(run))
         {
@@ -72,18 +99,27 @@ impl On {
 }
 
 pub fn point(text: &str) -> std::result::Result<[f64; 2], String> {
-    let numbers: Option<Vec<f64>> =
-        text.split(',').map(|part| part.trim().parse().ok().filter(|value: &f64| value.is_finite())).collect();
-    numbers.and_then(|numbers| numbers.try_into().ok()).ok_or_else(|| "expected two numbers, such as 2.5,-1".into())
+    let numbers: Option<Vec<f64>> = text
+        .split(',')
+        .map(|part| {
+            part.trim()
+                .parse()
+                .ok()
+                .filter(|value: &f64| value.is_finite())
+        })
+        .collect();
+    numbers
+        .and_then(|numbers| numbers.try_into().ok())
+        .ok_or_else(|| "expected two numbers, such as 2.5,-1".into())
 }
 
 /// `90`, `1.5s`, `5m` or `1h 30m`, in seconds.
 pub fn seconds(text: &str) -> std::result::Result<f64, String> {
-    let seconds = text
-        .trim()
-        .parse()
-        .ok()
-        .or_else(|| humantime::parse_duration(&text.to_lowercase()).ok().map(|time| time.as_secs_f64()));
+    let seconds = text.trim().parse().ok().or_else(|| {
+        humantime::parse_duration(&text.to_lowercase())
+            .ok()
+            .map(|time| time.as_secs_f64())
+    });
     seconds
         .filter(|seconds| *seconds > 0.0 && seconds.is_finite())
         .ok_or_else(|| "expected a time, such as 60s, 5m or 2h".into())

@@ -27,19 +27,35 @@ struct State {
 impl Progress {
     fn show(&self, status: &Status, progress: f64) {
         let mut state = self.state.lock().expect("no thread panics with the lock");
-        state.shares.insert(status.path.unwrap_or(Path::new("")).into(), progress);
+        state
+            .shares
+            .insert(status.path.unwrap_or(Path::new("")).into(), progress);
         // What follows takes longer as runs and generations add up.
-        if state.shown.is_some_and(|shown| shown.elapsed() < Duration::from_millis(50)) {
+        if state
+            .shown
+            .is_some_and(|shown| shown.elapsed() < Duration::from_millis(50))
+        {
             return;
         }
         state.shown = Some(Instant::now());
         let gained = state.shares.values().sum::<f64>();
         let done = (gained + state.skipped as f64) / self.runs as f64;
-        let spent = if self.runs == 1 { status.seconds } else { self.bar.elapsed().as_secs_f64() };
+        let spent = if self.runs == 1 {
+            status.seconds
+        } else {
+            self.bar.elapsed().as_secs_f64()
+        };
         let left = spent / gained.max(1e-9) * (1.0 - done).max(0.0) * self.runs as f64;
         let left = HumanDuration(Duration::from_secs_f64(left.min(1e9)));
-        let seed = if self.runs > 1 { format!("seed {}, ", status.experiment.settings.seed) } else { String::new() };
-        let (generation, best) = (status.findings.history.len() - 1, status.best().map_or(0.0, |best| best.score));
+        let seed = if self.runs > 1 {
+            format!("seed {}, ", status.experiment.settings.seed)
+        } else {
+            String::new()
+        };
+        let (generation, best) = (
+            status.findings.history.len() - 1,
+            status.best().map_or(0.0, |best| best.score),
+        );
         let message = format!("{seed}generation {generation}, best {best:.3}, {left} left");
         if self.bar.is_hidden() && state.printed.elapsed() > Duration::from_secs(10) {
             state.printed = Instant::now();
@@ -65,7 +81,10 @@ impl Observer for Progress {
     }
 
     fn skipped(&self) {
-        self.state.lock().expect("no thread panics with the lock").skipped += 1;
+        self.state
+            .lock()
+            .expect("no thread panics with the lock")
+            .skipped += 1;
     }
 
     fn note(&self, message: &str) {
@@ -80,18 +99,29 @@ pub fn watched<T>(
     resume: Option<&Path>,
     work: impl FnOnce(&Workshop) -> Result<T>,
 ) -> Result<T> {
-    let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {wide_msg}").expect("the template is valid");
+    let style = ProgressStyle::with_template("{bar:30} {percent:>3}% {wide_msg}")
+        .expect("the template is valid");
     let progress = Progress {
         bar: ProgressBar::new(1000).with_style(style),
         runs,
-        state: Mutex::new(State { shares: HashMap::new(), skipped: 0, shown: None, printed: Instant::now() }),
+        state: Mutex::new(State {
+            shares: HashMap::new(),
+            skipped: 0,
+            shown: None,
+            printed: Instant::now(),
+        }),
     };
-    let result = work(&Workshop { observer: &progress, stop: context.stop_on_signal(), ..context.workshop() });
+    let result = work(&Workshop {
+        observer: &progress,
+        stop: context.stop_on_signal(),
+        ..context.workshop()
+    });
     progress.bar.finish_and_clear();
     result.map_err(|error| match (error, resume) {
-        (Error::Interrupted, Some(path)) => {
-            Error::Failure(format!("stopped, with nothing lost. Go on with:\n  evorover resume {}", quoted(path)))
-        }
+        (Error::Interrupted, Some(path)) => Error::Failure(format!(
+            "stopped, with nothing lost. Go on with:\n  evorover resume {}",
+            quoted(path)
+        )),
         (other, _) => other,
     })
 }

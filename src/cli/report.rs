@@ -20,11 +20,22 @@ impl Report {
         if study_folders(&self.dir)?.is_empty() {
             let stored = Stored::read(&self.dir)?;
             stored.notes.iter().for_each(|note| super::note(note));
-            let empty = || Error::Input(format!("{} has no generation to report on yet", self.dir.display()));
-            workshop.install(|_| run_report(&stored.status()))?.ok_or_else(empty)?.save(&path)?;
+            let empty = || {
+                Error::Input(format!(
+                    "{} has no generation to report on yet",
+                    self.dir.display()
+                ))
+            };
+            workshop
+                .install(|_| run_report(&stored.status()))?
+                .ok_or_else(empty)?
+                .save(&path)?;
         } else {
             workshop.summarise_studies(&self.dir)?;
         }
-        context.answer(|| json!({"report": path.to_string_lossy()}), || format!("{}\n", path.display()))
+        context.answer(
+            || json!({"report": path.to_string_lossy()}),
+            || format!("{}\n", path.display()),
+        )
     }
 }

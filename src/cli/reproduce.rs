@@ -25,10 +25,17 @@ pub struct Reproduce {
 
 impl Reproduce {
     pub fn execute(self, context: &Context) -> Result<String> {
-        let out = self.out.unwrap_or_else(|| fresh_folder(&format!("reproduce-{}", self.paper)));
-        let runs = PAPERS.iter().find(|paper| paper.0 == self.paper).map_or(1, |paper| paper.1);
+        let out = self
+            .out
+            .unwrap_or_else(|| fresh_folder(&format!("reproduce-{}", self.paper)));
+        let runs = PAPERS
+            .iter()
+            .find(|paper| paper.0 == self.paper)
+            .map_or(1, |paper| paper.1);
         let (table, path) = (
-            watched(context, runs, None, |workshop| reproduce(&self.paper, workshop, &out, &self.set))?,
+            watched(context, runs, None, |workshop| {
+                reproduce(&self.paper, workshop, &out, &self.set)
+            })?,
             out.join(REPORT_FILE),
         );
         context.answer(

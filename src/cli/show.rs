@@ -2,7 +2,7 @@
 
 use super::Context;
 use super::options::On;
-use evorover_gp::{Team, simplify, team_size};
+use evorover_gp::{Individual, node_count, simplify};
 use evorover_lab::{Result, View};
 use serde_json::json;
 
@@ -29,11 +29,18 @@ impl Show {
         let experiment = self.on.load(std::slice::from_ref(&self.program))?;
         let mut program = context.load_program(&self.program, &experiment)?;
         if self.simplify {
-            let team: Team = program.team()?.iter().map(|tree| simplify(tree, &experiment.vocabulary)).collect();
+            let team: Individual = program
+                .team()?
+                .iter()
+                .map(|tree| simplify(tree, &experiment.vocabulary))
+                .collect();
             program = evorover_lab::NamedProgram::new(program.name, team);
         }
-        let (text, team) = (View::named(&self.view)?.render(&program, &experiment)?, program.team()?);
-        let json = json!({"name": program.name, "size": team_size(team), "program": evorover_gp::print(team, &experiment.vocabulary), "text": text});
+        let (text, team) = (
+            View::named(&self.view)?.render(&program, &experiment)?,
+            program.team()?,
+        );
+        let json = json!({"name": program.name, "size": node_count(team), "program": evorover_gp::print(team, &experiment.vocabulary), "text": text});
         context.answer(|| json, || text)
     }
 }

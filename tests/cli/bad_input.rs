@@ -8,14 +8,26 @@ fn bad_settings_give_their_place_and_cause() {
             "extends = 'koza'\n[search]\npopulaton = 5",
             "e.toml:3: unknown key `search.populaton`; did you mean `population`?",
         ),
-        ("extends = 'koza'\n\n[search]\npopulation = 0", "e.toml:4: `search.population` must be from 1"),
-        ("extends = 'koza'\n[search]\npopulation = 'many'", "e.toml:3: `search.population`"),
-        ("extends = 'ito'\n[robot]\nrange_noise = nan", "e.toml:3: `robot.range_noise`"),
+        (
+            "extends = 'koza'\n\n[search]\npopulation = 0",
+            "e.toml:4: `search.population` must be from 1",
+        ),
+        (
+            "extends = 'koza'\n[search]\npopulation = 'many'",
+            "e.toml:3: `search.population`",
+        ),
+        (
+            "extends = 'ito'\n[robot]\nrange_noise = nan",
+            "e.toml:3: `robot.range_noise`",
+        ),
         (
             "extends = 'ito'\n[robot]\ncontact = 'slid'",
             "e.toml:3: `robot.contact` cannot be `slid`; did you mean `slide`?",
         ),
-        ("extends = 'ito'\n[robot]\nmodel = 'turtlebot'", "e.toml:3: `turtlebot` is neither"),
+        (
+            "extends = 'ito'\n[robot]\nmodel = 'turtlebot'",
+            "e.toml:3: `turtlebot` is neither",
+        ),
         ("extends = 'ito'\n[team\nsize = 1", "e.toml:2:"),
         ("\nextends = 'kosa'", "e.toml:2: `kosa` is not a preset"),
         ("extends = 'e.toml'", "circle"),
@@ -28,22 +40,34 @@ fn bad_settings_give_their_place_and_cause() {
             "e.toml:5: the name `A` is given twice",
         ),
         ("extends = 'ito'\n[world]\nmaze_walls = 1000", "cannot fit"),
-        ("extends = 'koza'\n[team]\nstarts = [[11, 3, 0]]", "inside a wall"),
+        (
+            "extends = 'koza'\n[team]\nstarts = [[11, 3, 0]]",
+            "inside a wall",
+        ),
         ("extends = 'koza'\n[team]\nsize = 1000", "lower `team.size`"),
     ] {
         desk.write("e.toml", text);
         desk.fails("run e.toml", 2, expected);
     }
-    assert!(!desk.path("runs").exists(), "a refused run leaves no folder");
+    assert!(
+        !desk.path("runs").exists(),
+        "a refused run leaves no folder"
+    );
 }
 
 #[test]
 fn each_limit_is_refused_just_past_its_edge() {
     let desk = Desk::new();
-    for (setting, limit) in
-        [("search.population=1000001", "1000000"), ("team.size=1025", "1024"), ("task.steps=10000001", "10000000")]
-    {
-        desk.fails(&format!("run ito --set {setting}"), 2, &format!("limit of {limit}"));
+    for (setting, limit) in [
+        ("search.population=1000001", "1000000"),
+        ("team.size=1025", "1024"),
+        ("task.steps=10000001", "10000000"),
+    ] {
+        desk.fails(
+            &format!("run ito --set {setting}"),
+            2,
+            &format!("limit of {limit}"),
+        );
     }
     desk.write("deep.lisp", "(PROGN2 MF ".repeat(100_000));
     desk.fails("eval deep.lisp --on koza", 2, "depth 1000");
@@ -55,13 +79,25 @@ fn each_limit_is_refused_just_past_its_edge() {
 fn bad_programs_give_their_place_and_cause() {
     let desk = Desk::new();
     desk.write("p.lisp", "; mine\n(IFLTE S00 S99 MF TL)");
-    desk.fails("eval p.lisp --on koza", 2, "p.lisp:2:12: this robot has no `S99`");
+    desk.fails(
+        "eval p.lisp --on koza",
+        2,
+        "p.lisp:2:12: this robot has no `S99`",
+    );
     desk.fails("eval p.lisp", 2, "--on");
-    desk.fails("eval '(IFLTE S00 2,5 MF TL)' --on koza", 2, "point, not a comma");
+    desk.fails(
+        "eval '(IFLTE S00 2,5 MF TL)' --on koza",
+        2,
+        "point, not a comma",
+    );
     desk.fails("eval koza-bets --on koza", 2, "did you mean `koza-best`?");
     desk.fails("eval '(TEAM MF TL)' --on ito", 2, "2 trees");
     desk.write("p.layers", "layer a\n  when (MF) <= 2\n  do TL");
-    desk.fails("eval p.layers --on koza", 2, "p.layers:2:8: a predicate cannot act");
+    desk.fails(
+        "eval p.layers --on koza",
+        2,
+        "p.layers:2:8: a predicate cannot act",
+    );
 }
 
 #[test]
@@ -72,7 +108,10 @@ fn nothing_is_overwritten() {
     desk.fails("run koza --seeds 1..2 --out used", 2, "never overwritten");
     desk.fails("new used/notes.txt --from koza", 2, "never overwritten");
     assert_eq!(
-        (desk.read("used/notes.txt").as_str(), std::fs::read_dir(desk.path("used")).unwrap().count()),
+        (
+            desk.read("used/notes.txt").as_str(),
+            std::fs::read_dir(desk.path("used")).unwrap().count()
+        ),
         ("mine", 1)
     );
     desk.ok("run koza --out run");
@@ -82,8 +121,14 @@ fn nothing_is_overwritten() {
 #[test]
 fn files_read_the_same_however_they_were_saved() {
     let desk = Desk::new();
-    desk.write("clean.toml", "extends = \"koza\"\n[robot]\ncontact = \"stop\"\n");
-    desk.write("é odd.toml", "\u{feff}\r\n Extends=\"KOZA\" \r\n\r\n[ Robot ]\r\n\tContact =  'Stop' # café\r\n");
+    desk.write(
+        "clean.toml",
+        "extends = \"koza\"\n[robot]\ncontact = \"stop\"\n",
+    );
+    desk.write(
+        "é odd.toml",
+        "\u{feff}\r\n Extends=\"KOZA\" \r\n\r\n[ Robot ]\r\n\tContact =  'Stop' # café\r\n",
+    );
     desk.write("cr.map", ROOM_MAP.replace('\n', "\r"));
     desk.write("lf.map", ROOM_MAP);
     assert_eq!(desk.json("map cr.map"), desk.json("map lf.map"));
@@ -97,20 +142,39 @@ fn files_read_the_same_however_they_were_saved() {
 #[test]
 fn a_new_file_is_its_preset_even_with_every_default_uncommented() {
     let desk = Desk::new();
-    for preset in list(&desk.json("list")["presets"]).iter().map(|preset| preset["name"].as_str().unwrap()) {
+    for preset in list(&desk.json("list")["presets"])
+        .iter()
+        .map(|preset| preset["name"].as_str().unwrap())
+    {
         desk.ok(&format!("new {preset}.toml --from {preset}"));
         let keep = |line: &str| {
             !line.contains(" = ")
-                || ["maps", "outline", "steps"].iter().any(|key| line.starts_with(&format!("# {key}")))
+                || ["maps", "outline", "steps"]
+                    .iter()
+                    .any(|key| line.starts_with(&format!("# {key}")))
         };
         let text: Vec<String> = desk
             .read(&format!("{preset}.toml"))
             .lines()
-            .map(|line| if keep(line) { line } else { line.trim_start_matches("# ") }.into())
+            .map(|line| {
+                if keep(line) {
+                    line
+                } else {
+                    line.trim_start_matches("# ")
+                }
+                .into()
+            })
             .collect();
         desk.write("open.toml", text.join("\n"));
-        let mean = |on: &str| desk.means(&format!("eval bounce --on {on} --episodes 1 --set task.steps=300"));
-        assert_eq!([mean(&format!("{preset}.toml")), mean("open.toml")], [mean(preset), mean(preset)]);
+        let mean = |on: &str| {
+            desk.means(&format!(
+                "eval bounce --on {on} --episodes 1 --set task.steps=300"
+            ))
+        };
+        assert_eq!(
+            [mean(&format!("{preset}.toml")), mean("open.toml")],
+            [mean(preset), mean(preset)]
+        );
     }
 }
 
@@ -119,11 +183,18 @@ fn no_output_replaces_an_input() {
     let (desk, image) = (Desk::new(), "P2 3 3 255 254 254 254 254 0 254 254 254 254 ");
     desk.write("m.png", image);
     desk.write("m.pgm", image);
-    desk.write("m.yaml", "image: m.png\nresolution: 2\norigin: [0, 0, 0]\noccupied_thresh: 0.65\nfree_thresh: 0.2");
+    desk.write(
+        "m.yaml",
+        "image: m.png\nresolution: 2\norigin: [0, 0, 0]\noccupied_thresh: 0.65\nfree_thresh: 0.2",
+    );
     desk.fails("map m.yaml --image m.png", 2, "inputs");
     let eval = "eval bounce --on sweep --map m.yaml --episodes 1 --set task.steps=9";
     desk.fails(&format!("{eval} --image ./m.png"), 2, "inputs");
-    desk.fails(&format!("{eval} --save-map m.yml"), 2, "would replace m.pgm");
+    desk.fails(
+        &format!("{eval} --save-map m.yml"),
+        2,
+        "would replace m.pgm",
+    );
     assert_eq!([desk.read("m.png"), desk.read("m.pgm")], [image, image]);
     (0..2).for_each(|_| drop(desk.ok(&format!("{eval} --save-map built.yaml"))));
 }
@@ -134,8 +205,16 @@ fn a_file_that_names_no_task_is_refused() {
     desk.write("e.toml", "");
     desk.fails("run e.toml", 2, "e.toml: the experiment names no task");
     desk.fails("run koza --seeds 1..2 --vary seed=5,6", 2, "use --seeds");
-    desk.fails("run koza --vary robot.contact=stop,halt,stop", 2, "`stop` is given twice");
-    desk.fails("run koza --vary robot.contact=stop,halt --vary Robot.Contact=slide", 2, "all its values in one");
+    desk.fails(
+        "run koza --vary robot.contact=stop,halt,stop",
+        2,
+        "`stop` is given twice",
+    );
+    desk.fails(
+        "run koza --vary robot.contact=stop,halt --vary Robot.Contact=slide",
+        2,
+        "all its values in one",
+    );
 }
 
 #[test]
@@ -144,7 +223,11 @@ fn no_output_replaces_a_part_of_a_run_or_an_extended_file() {
     desk.ok("run koza --out run");
     desk.write("base.toml", "extends = 'koza'");
     desk.write("e.toml", "extends = 'base.toml'");
-    for line in ["run --trace run/best.lisp", "run --report run/experiment.toml", "MF --on e.toml --trace base.toml"] {
+    for line in [
+        "run --trace run/best.lisp",
+        "run --report run/experiment.toml",
+        "MF --on e.toml --trace base.toml",
+    ] {
         desk.fails(&format!("eval {line}"), 2, "inputs");
     }
 }
@@ -160,8 +243,14 @@ fn a_run_named_like_a_preset_keeps_its_own_experiment() {
 #[test]
 fn common_slips_are_named() {
     let desk = Desk::new();
-    desk.write("windows.toml", "extends = 'sweep'\n[world]\nmaps = [\"C:\\Users\\plan.png\"]");
-    desk.write("escape.toml", "extends = 'sweep'\n[world]\nmaps = [\"maps\\floor.png\"]");
+    desk.write(
+        "windows.toml",
+        "extends = 'sweep'\n[world]\nmaps = [\"C:\\Users\\plan.png\"]",
+    );
+    desk.write(
+        "escape.toml",
+        "extends = 'sweep'\n[world]\nmaps = [\"maps\\floor.png\"]",
+    );
     desk.write("robot.toml", "[robot]\nradius = 1");
     desk.write("m.yaml", "image: m.pgm");
     desk.write("mine.layers.txt", "layer a when always do MF");
@@ -176,6 +265,9 @@ fn common_slips_are_named() {
     ] {
         desk.fails(line, 2, expected);
     }
-    desk.write("margin.map", "height 5\nwidth 6\nmap\n......\n.@@@@.\n.@..@.\n.@@@@.\n......");
+    desk.write(
+        "margin.map",
+        "height 5\nwidth 6\nmap\n......\n.@@@@.\n.@..@.\n.@@@@.\n......",
+    );
     assert!(desk.ok("map margin.map").contains("OUTSIDE"));
 }

@@ -14,9 +14,15 @@ fn no_output_replaces_a_file_that_a_run_came_from() {
     }
     desk.write("m.yaml", ROOM_YAML);
     desk.write("seed.lisp", "MF");
-    let run = format!("run sweep {SMALL} --set search.generations=1 --set search.seed_programs=seed.lisp");
-    desk.ok(&format!("{run} --map plan.png --resolution 1 --map m.yaml --out r"));
-    desk.ok(&format!("{run} --map m.yaml --vary search.elite=0,1 --out v"));
+    let run = format!(
+        "run sweep {SMALL} --set search.generations=1 --set search.seed_programs=seed.lisp"
+    );
+    desk.ok(&format!(
+        "{run} --map plan.png --resolution 1 --map m.yaml --out r"
+    ));
+    desk.ok(&format!(
+        "{run} --map m.yaml --vary search.elite=0,1 --out v"
+    ));
     desk.write("m.yaml", format!("{ROOM_YAML}# edited since"));
     for line in [
         "r --image plan.png",
@@ -42,9 +48,15 @@ fn no_output_replaces_a_file_that_a_run_came_from() {
 #[test]
 fn a_run_whose_folder_is_deleted_leaves_its_successor_alone() {
     let desk = Desk::new();
-    let child = survival::start(&desk, &format!("run explore {SMALL} --set search.generations=1000000 --out a"));
+    let child = survival::start(
+        &desk,
+        &format!("run explore {SMALL} --set search.generations=1000000 --out a"),
+    );
     survival::wait_until(|| desk.path("a/best.lisp").exists());
-    shell(desk.0.path(), &format!("kill -STOP {}; sleep 0.2; rm -r a", child.id()));
+    shell(
+        desk.0.path(),
+        &format!("kill -STOP {}; sleep 0.2; rm -r a", child.id()),
+    );
     desk.ok(&format!("run {TINY} --out a"));
     let expected = desk.results("a");
     shell(desk.0.path(), &format!("kill -CONT {}", child.id()));
@@ -54,15 +66,25 @@ fn a_run_whose_folder_is_deleted_leaves_its_successor_alone() {
 
 /// Runs a command line under a shell's `ulimit`.
 fn limited(desk: &Desk, limit: &str, line: &str) -> Output {
-    let script = format!("trap '' XFSZ; ulimit {limit}; exec '{}' {line}", env!("CARGO_BIN_EXE_evorover"));
-    Command::new("sh").args(["-c", &script]).current_dir(desk.path("")).output().unwrap()
+    let script = format!(
+        "trap '' XFSZ; ulimit {limit}; exec '{}' {line}",
+        env!("CARGO_BIN_EXE_evorover")
+    );
+    Command::new("sh")
+        .args(["-c", &script])
+        .current_dir(desk.path(""))
+        .output()
+        .unwrap()
 }
 
 #[test]
 fn a_full_disk_leaves_no_part_of_an_output() {
     let desk = Desk::new();
     desk.write("t.json", "good");
-    for line in ["eval koza-best --on koza --trace t.json", "export koza-best --on koza --to c --out c"] {
+    for line in [
+        "eval koza-best --on koza --trace t.json",
+        "export koza-best --on koza --to c --out c",
+    ] {
         assert_eq!(limited(&desk, "-f 32", line).status.code(), Some(1));
     }
     assert_eq!(limited(&desk, "-f 0", "new e.toml").status.code(), Some(1));
@@ -83,14 +105,19 @@ fn what_would_run_out_of_memory_is_refused_by_a_limit() {
     ] {
         let output = limited(&desk, "-v 2000000", &format!("{line} --threads 2"));
         let message = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.code() == Some(2) && message.contains("limit of"), "{line}: {message}");
+        assert!(
+            output.status.code() == Some(2) && message.contains("limit of"),
+            "{line}: {message}"
+        );
     }
 }
 
 #[test]
 fn a_study_with_parts_missing_is_reported_or_mended_and_keeps_its_table() {
     let desk = Desk::new();
-    desk.ok(&format!("run {TINY} --seeds 1..2 --vary robot.contact=slide,stop --out v"));
+    desk.ok(&format!(
+        "run {TINY} --seeds 1..2 --vary robot.contact=slide,stop --out v"
+    ));
     let table = desk.read("v/results.csv");
     let expected = desk.results("v/robot.contact=stop/seed-2");
 
@@ -122,7 +149,9 @@ fn a_study_of_format_1_opens_whole() {
 #[test]
 fn resume_restores_a_runs_files_and_refreshes_its_study() {
     let desk = Desk::new();
-    desk.ok(&format!("run {TINY} --seeds 1..2 --vary robot.contact=slide,stop --out v"));
+    desk.ok(&format!(
+        "run {TINY} --seeds 1..2 --vary robot.contact=slide,stop --out v"
+    ));
     let run = "v/robot.contact=stop/seed-1";
     let expected = desk.results(run);
     shell(&desk.path(run), "rm best.lisp generations.csv report.html");
@@ -146,17 +175,26 @@ fn resume_restores_a_runs_files_and_refreshes_its_study() {
 #[test]
 fn running_a_study_repeats_its_variants_seeds_and_lengths() {
     let desk = Desk::new();
-    desk.ok(&format!("run {TINY} --seeds 4,7 --vary robot.contact=slide,stop --out a"));
+    desk.ok(&format!(
+        "run {TINY} --seeds 4,7 --vary robot.contact=slide,stop --out a"
+    ));
     desk.ok("resume a/robot.contact=stop/seed-7 --set search.generations=5");
     assert_eq!(list(&desk.json("run a --out b")["runs"]).len(), 4);
     for run in ["robot.contact=slide/seed-4", "robot.contact=stop/seed-7"] {
-        assert_eq!(desk.results(&format!("a/{run}")), desk.results(&format!("b/{run}")));
+        assert_eq!(
+            desk.results(&format!("a/{run}")),
+            desk.results(&format!("b/{run}"))
+        );
     }
 }
 
 #[test]
 fn a_time_that_cannot_hold_one_generation_is_refused_before_a_folder_is_made() {
     let desk = Desk::new();
-    desk.fails("run sweep --time 1s --set search.population=200000 --out a", 2, "does not fit in 1 s");
+    desk.fails(
+        "run sweep --time 1s --set search.population=200000 --out a",
+        2,
+        "does not fit in 1 s",
+    );
     assert!(!desk.path("a").exists());
 }

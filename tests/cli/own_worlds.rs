@@ -1,6 +1,6 @@
 use crate::*;
-use evorover::lab::{Driver, Experiment, Request, load_program};
-use evorover::sim::{DVec2, Segment, Sensed};
+use evorover::lab::{Experiment, Policy, Request, load_program};
+use evorover::sim::{DVec2, GroundTruth, Segment};
 use parry2d::math::{Pose, Vector};
 use parry2d::query::{PointQuery, Ray, RayCast};
 
@@ -15,7 +15,8 @@ fn every_task_runs_on_every_world_with_every_robot() {
             assert!(
                 list(&eval["results"])
                     .iter()
-                    .all(|result| list(&result["episodes"]).len() == 6 && number(&result["mean"]) > 0.0),
+                    .all(|result| list(&result["episodes"]).len() == 6
+                        && number(&result["mean"]) > 0.0),
                 "{robot} {task}"
             );
         }
@@ -25,7 +26,9 @@ fn every_task_runs_on_every_world_with_every_robot() {
 #[test]
 fn the_baselines_are_strong() {
     let desk = Desk::new();
-    assert!(desk.means("eval wall-follower --on ito --set world.kinds=maze --episodes 30")[0] >= 0.78);
+    assert!(
+        desk.means("eval wall-follower --on ito --set world.kinds=maze --episodes 30")[0] >= 0.78
+    );
     assert!(desk.means("eval frontier --on ito --set world.kinds=maze --episodes 4")[0] >= 0.95);
     assert_eq!(desk.means("eval mataric --on koza"), [1.0]);
 }
@@ -35,9 +38,25 @@ fn map_describes_a_plan_and_draws_it() {
     let desk = Desk::new();
     desk.write("a.map", ROOM_MAP);
     let map = desk.json("map a.map --robot turtlebot3 --image a.png");
-    assert_eq!((number(&map["arena_area"]), &map["cells"]["free"], &map["walls"]), (7.0, &7.into(), &8.into()));
-    assert!(number(&map["reachable"]) > 0.95 && std::fs::read(desk.path("a.png")).unwrap().starts_with(b"\x89PNG"));
-    desk.fails("map a.map --resolution 0.05 --robot turtlebot3", 2, "fits nowhere");
+    assert_eq!(
+        (
+            number(&map["arena_area"]),
+            &map["cells"]["free"],
+            &map["walls"]
+        ),
+        (7.0, &7.into(), &8.into())
+    );
+    assert!(
+        number(&map["reachable"]) > 0.95
+            && std::fs::read(desk.path("a.png"))
+                .unwrap()
+                .starts_with(b"\x89PNG")
+    );
+    desk.fails(
+        "map a.map --resolution 0.05 --robot turtlebot3",
+        2,
+        "fits nowhere",
+    );
     desk.write(
         "own.toml",
         "extends = 'sweep'\n[world]\noutline = [[0,0],[4,0],[4,3],[0,3]]\nobstacles = [[[1,1],[2,1],[2,2],[1,2]]]",
@@ -50,7 +69,12 @@ fn poses_are_given_and_got_in_the_maps_frame() {
     let desk = Desk::new();
     desk.write(
         "plans/m.pgm",
-        format!("P2 6 6 255\n{}", (0..36).map(|i| if i % 6 == 0 { "0 " } else { "254 " }).collect::<String>()),
+        format!(
+            "P2 6 6 255\n{}",
+            (0..36)
+                .map(|i| if i % 6 == 0 { "0 " } else { "254 " })
+                .collect::<String>()
+        ),
     );
     desk.write(
         "plans/m.yaml",
@@ -58,7 +82,8 @@ fn poses_are_given_and_got_in_the_maps_frame() {
     );
     desk.write("plans/e.toml", "extends = 'explore'\n[world]\nmaps = ['m.yaml']\n[robot]\nmodel = 'crazyflie'\nrange_noise = 0\n[team]\nsize = 1\nstarts = [[97, 53, 270]]");
     assert_eq!(
-        desk.json("eval TL --on plans/e.toml --episodes 1 --trace t.json")["results"][0]["episodes"][0]["world"],
+        desk.json("eval TL --on plans/e.toml --episodes 1 --trace t.json")["results"][0]["episodes"]
+            [0]["world"],
         "m.yaml"
     );
     let robot = &serde_json::from_str::<Value>(&desk.read("t.json")).unwrap()["robots"][0];
@@ -75,11 +100,22 @@ fn poses_are_given_and_got_in_the_maps_frame() {
 fn a_robot_file_is_the_robot_that_it_copies_and_can_be_edited() {
     let desk = Desk::new();
     desk.ok("new mine.toml --from-robot turtlebot3");
-    let mean =
-        |robot: &str| desk.means(&format!("eval '(IFLTE S00 0.4 TL MF)' --on sweep --episodes 2 --robot {robot}"));
+    let mean = |robot: &str| {
+        desk.means(&format!(
+            "eval '(IFLTE S00 0.4 TL MF)' --on sweep --episodes 2 --robot {robot}"
+        ))
+    };
     assert_eq!(mean("mine.toml"), mean("turtlebot3"));
-    desk.write("mine.toml", desk.read("mine.toml").replace("radius = 0.11", "radius = -1"));
-    desk.fails("eval bounce --on sweep --robot mine.toml", 2, "mine.toml:4: `robot.radius`");
+    desk.write(
+        "mine.toml",
+        desk.read("mine.toml")
+            .replace("radius = 0.11", "radius = -1"),
+    );
+    desk.fails(
+        "eval bounce --on sweep --robot mine.toml",
+        2,
+        "mine.toml:4: `robot.radius`",
+    );
 }
 
 #[test]
@@ -88,16 +124,27 @@ fn the_map_that_robots_built_reads_back_as_their_room() {
     desk.write("a.map", ROOM_MAP);
     desk.ok("eval bounce --on explore --robot turtlebot3 --set team.size=1 --map a.map --episodes 1 --save-map built.yaml --image a.gif");
     assert!((number(&desk.json("map built.yaml")["arena_area"]) - 7.0).abs() < 1.5);
-    assert!(std::fs::read(desk.path("a.gif")).unwrap().starts_with(b"GIF89a"));
+    assert!(
+        std::fs::read(desk.path("a.gif"))
+            .unwrap()
+            .starts_with(b"GIF89a")
+    );
 }
 
 #[test]
 #[ignore = "needs EVOROVER_MAPS"]
 fn a_million_steps_on_real_maps_break_no_wall_and_no_body() {
     let folder = PathBuf::from(std::env::var_os("EVOROVER_MAPS").unwrap());
-    for map in ["willow/willow-2010-02-18-0.10.yaml", "slam/building_31.yaml", "movingai/random-32-32-20.map"] {
-        let request =
-            Request { robot: Some("crazyflie".into()), maps: vec![folder.join(map)], ..Request::new("explore") };
+    for map in [
+        "willow/willow-2010-02-18-0.10.yaml",
+        "slam/building_31.yaml",
+        "movingai/random-32-32-20.map",
+    ] {
+        let request = Request {
+            robot: Some("crazyflie".into()),
+            maps: vec![folder.join(map)],
+            ..Request::new("explore")
+        };
         let sensors = "robot.sensors=[{name='FRONT',angle=0},{name='SIDE',angle=45}]";
         let settings = [
             "team.size=50",
@@ -108,38 +155,64 @@ fn a_million_steps_on_real_maps_break_no_wall_and_no_body() {
             "robot.position_noise=0",
             sensors,
         ];
-        let experiment = Experiment::load(&settings.into_iter().fold(request, Request::set)).unwrap();
-        let case = experiment.case(experiment.evaluation_cases(Some(1)).unwrap()[0]).unwrap();
+        let experiment =
+            Experiment::load(&settings.into_iter().fold(request, Request::set)).unwrap();
+        let case = experiment
+            .case(experiment.evaluation_cases(Some(1)).unwrap()[0])
+            .unwrap();
         let point = |p: evorover::sim::Vec2| Vector::new(p.x, p.y);
-        let ends: Vec<Vector> = case.stage.world.walls.iter().flat_map(|wall| [point(wall.a), point(wall.b)]).collect();
+        let ends: Vec<Vector> = case
+            .instance
+            .world
+            .walls
+            .iter()
+            .flat_map(|wall| [point(wall.a), point(wall.b)])
+            .collect();
         let walls = parry2d::shape::Polyline::new(
             ends.clone(),
-            Some((0..ends.len() as u32 / 2).map(|i| [2 * i, 2 * i + 1]).collect()),
+            Some(
+                (0..ends.len() as u32 / 2)
+                    .map(|i| [2 * i, 2 * i + 1])
+                    .collect(),
+            ),
         );
         let mut earlier: Vec<Vector> = Vec::new();
-        let mut watch = |_, robot: usize, sensed: &Sensed, _: &[i32], _| {
+        let mut watch = |_, robot: usize, sensed: &GroundTruth, _: &[i32], _| {
             let at = point(sensed.pose.at);
             earlier.truncate(robot);
-            assert!(walls.distance_to_point(&Pose::IDENTITY, at, false) >= 0.07, "{map}: {at} is in a wall");
-            assert!(earlier.iter().all(|other| other.distance(at) >= 0.14), "{map}: {at} is in a robot");
+            assert!(
+                walls.distance_to_point(&Pose::IDENTITY, at, false) >= 0.07,
+                "{map}: {at} is in a wall"
+            );
+            assert!(
+                earlier.iter().all(|other| other.distance(at) >= 0.14),
+                "{map}: {at} is in a robot"
+            );
             earlier.push(at);
             for &end in &sensed.points {
                 // parry2d only finds the suspects: it takes some nearly parallel walls for hits.
                 let (toward, length) = (point(end) - at).normalize_and_length();
-                let suspect = walls.cast_local_ray(&Ray::new(at, toward), length - 0.002, false).is_some();
+                let suspect = walls
+                    .cast_local_ray(&Ray::new(at, toward), length - 0.002, false)
+                    .is_some();
                 let (from, to) = (sensed.pose.at.as_dvec2(), end.as_dvec2());
                 let through = |wall: &Segment| {
                     let (a, b) = (wall.a.as_dvec2(), wall.b.as_dvec2());
                     let side = |p: DVec2, q: DVec2, r: DVec2| (q - p).normalize().perp_dot(r - p);
-                    side(from, to, a) * side(from, to, b) <= 0.0 && side(a, b, from) > 0.0 && side(a, b, to) < -2e-4
+                    side(from, to, a) * side(from, to, b) <= 0.0
+                        && side(a, b, from) > 0.0
+                        && side(a, b, to) < -2e-4
                 };
                 assert!(
-                    length < 100.0 && !(suspect && case.stage.world.walls.iter().any(through)),
+                    length < 100.0 && !(suspect && case.instance.world.walls.iter().any(through)),
                     "{map}: the ray from {at} to {end} passed a wall"
                 );
             }
         };
-        let pushy: Driver = load_program("(IFLTE RAND 0.05 (IFLTE RAND 0.02 TL FR) MF)", &experiment).unwrap().driver;
+        let pushy: Policy =
+            load_program("(IFLTE RAND 0.05 (IFLTE RAND 0.02 TL FR) MF)", &experiment)
+                .unwrap()
+                .policy;
         let outcome = case.watch(&experiment, &pushy, &mut watch, &mut |_, _| {});
         assert!(outcome.robot_steps == 1_000_000 && outcome.collisions > 100_000);
     }
@@ -150,7 +223,11 @@ fn another_robot_on_a_run_folder_brings_its_own_defaults() {
     let desk = Desk::new();
     desk.ok("run sweep --set search.population=2 --set search.generations=1 --set search.validation=0 --out a");
     for robot in ["crazyflie", "epuck"] {
-        let mean = |on: &str| desk.means(&format!("eval bounce --on {on} --robot {robot} --episodes 1"));
+        let mean = |on: &str| {
+            desk.means(&format!(
+                "eval bounce --on {on} --robot {robot} --episodes 1"
+            ))
+        };
         assert_eq!(mean("a"), mean("sweep"));
     }
 }
@@ -162,6 +239,13 @@ fn a_unit_is_never_taken_for_metres_against_its_name_or_size() {
     desk.write("named.toml", format!("unit_name = 'CM'\n{rest}"));
     desk.write("sized.toml", format!("unit = 0.01\n{rest}"));
     desk.write("p.lisp", "(IFLTE 30 S GO 0)");
-    desk.fails("show p.lisp --on explore --robot named.toml", 2, "named.toml:1: `unit_name` only labels");
-    assert!(desk.ok("show p.lisp --on explore --robot sized.toml --as rules").contains("30 cm"));
+    desk.fails(
+        "show p.lisp --on explore --robot named.toml",
+        2,
+        "named.toml:1: `unit_name` only labels",
+    );
+    assert!(
+        desk.ok("show p.lisp --on explore --robot sized.toml --as rules")
+            .contains("30 cm")
+    );
 }

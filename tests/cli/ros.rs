@@ -2,7 +2,7 @@
 
 use crate::*;
 use evorover::lab::{Compiled, Experiment, Request, load_program};
-use evorover::sim::{Controller, Decision, Episode, Sensed, Watch};
+use evorover::sim::{Controller, Decision, Episode, GroundTruth, Watch};
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Stdio};
 
@@ -28,17 +28,30 @@ impl Controller for Bridge {
     fn repeats(&mut self, _: bool) -> bool {
         false
     }
-    fn reveal(&mut self, _: usize, sensed: &Sensed) {
+    fn reveal(&mut self, _: usize, sensed: &GroundTruth) {
         self.heading = sensed.pose.heading;
     }
     fn decide(&mut self, _: usize) -> Decision {
-        writeln!(self.python.stdin.as_mut().unwrap(), "[{}, {:?}]", self.heading, &self.inputs[..48]).unwrap();
+        writeln!(
+            self.python.stdin.as_mut().unwrap(),
+            "[{}, {:?}]",
+            self.heading,
+            &self.inputs[..48]
+        )
+        .unwrap();
         let mut line = String::new();
-        BufReader::new(self.python.stdout.as_mut().unwrap()).read_line(&mut line).unwrap();
+        BufReader::new(self.python.stdout.as_mut().unwrap())
+            .read_line(&mut line)
+            .unwrap();
         let twist: [f64; 2] = serde_json::from_str(&line).unwrap();
-        let motion =
-            self.velocities.iter().position(|known| (known[0] - twist[0]).abs() + (known[1] - twist[1]).abs() < 1e-5);
-        Decision { motion: motion.map(|i| i as u16), new_pass: false }
+        let motion = self
+            .velocities
+            .iter()
+            .position(|known| (known[0] - twist[0]).abs() + (known[1] - twist[1]).abs() < 1e-5);
+        Decision {
+            motion: motion.map(|i| i as u16),
+            new_pass: false,
+        }
     }
 }
 
@@ -51,22 +64,34 @@ fn the_ros_package_drives_the_simulated_robot_along_the_programs_own_path() {
         Desk::new(),
         "(IFLTE (MIN S00 (MIN S01 S11)) 0.35 TL (IFLTE S10 0.6 MF (IFLTE HEADING 100.5 (PROGN2 MF FR) MF)))",
     );
-    desk.ok(&format!("export '{program}' --on sweep --to ros2 --out package"));
+    desk.ok(&format!(
+        "export '{program}' --on sweep --to ros2 --out package"
+    ));
     assert!(
-        shell(&desk.path("package"), "python3 -m compileall -q . && python3 test_controller.py").contains("passed")
+        shell(
+            &desk.path("package"),
+            "python3 -m compileall -q . && python3 test_controller.py"
+        )
+        .contains("passed")
     );
 
-    let request = ["robot.range_noise=0", "robot.motion_noise=0", "robot.drift=0", "task.steps=1500"]
-        .into_iter()
-        .fold(Request::new("sweep"), Request::set);
+    let request = [
+        "robot.range_noise=0",
+        "robot.motion_noise=0",
+        "robot.drift=0",
+        "task.steps=1500",
+    ]
+    .into_iter()
+    .fold(Request::new("sweep"), Request::set);
     let sectors = Experiment::load(&request).unwrap();
     // The same 48 rays, as the single beams of a lidar.
     let lidar = sectors.vary(|settings| {
-        let beams = settings
-            .robot
-            .sensors
-            .iter()
-            .flat_map(|sector| sector.ray_angles().into_iter().map(move |angle| (sector, angle)));
+        let beams = settings.robot.sensors.iter().flat_map(|sector| {
+            sector
+                .ray_angles()
+                .into_iter()
+                .map(move |angle| (sector, angle))
+        });
         settings.robot.sensors = beams
             .map(|(sector, angle)| evorover::sim::Sensor {
                 name: format!("B{angle}"),
@@ -76,9 +101,21 @@ fn the_ros_package_drives_the_simulated_robot_along_the_programs_own_path() {
             })
             .collect();
     });
-    let (lidar, id) = (lidar.unwrap(), sectors.evaluation_cases(Some(1)).unwrap()[0]);
-    let compiled = Compiled::new(load_program(program, &sectors).unwrap().team().unwrap(), &sectors);
-    let (expected, case) = (sectors.case(id).unwrap().run(&sectors, &compiled, 1500, false), lidar.case(id).unwrap());
+    let (lidar, id) = (
+        lidar.unwrap(),
+        sectors.evaluation_cases(Some(1)).unwrap()[0],
+    );
+    let compiled = Compiled::new(
+        load_program(program, &sectors).unwrap().team().unwrap(),
+        &sectors,
+    );
+    let (expected, case) = (
+        sectors
+            .case(id)
+            .unwrap()
+            .run(&sectors, &compiled, 1500, false),
+        lidar.case(id).unwrap(),
+    );
 
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/ros_bridge.py");
     let python = Command::new("python3")
@@ -90,7 +127,8 @@ fn the_ros_package_drives_the_simulated_robot_along_the_programs_own_path() {
         .unwrap();
     let (model, count) = (&lidar.robot.model, lidar.robot.inputs.len());
     let velocities = model.actions.iter().map(|action| {
-        [action.forward, action.turn.to_radians()].map(|v| v / f64::from(model.steps_of(action)) / model.period)
+        [action.forward, action.turn.to_radians()]
+            .map(|v| v / f64::from(model.steps_of(action)) / model.period)
     });
     let mut bridge = Bridge {
         python,
@@ -100,8 +138,8 @@ fn the_ros_package_drives_the_simulated_robot_along_the_programs_own_path() {
         velocities: velocities.collect(),
     };
     let episode = Episode {
-        world: &case.stage.world,
-        course: &case.stage.course,
+        world: &case.instance.world,
+        course: &case.instance.targets,
         starts: &case.starts,
         steps: 1500,
         seed: case.seed,
@@ -110,8 +148,14 @@ fn the_ros_package_drives_the_simulated_robot_along_the_programs_own_path() {
     let watch: &mut Watch = &mut |_, _, _, _, _| {};
     let outcome = episode.run(lidar.level, &mut bridge as &mut dyn Controller, watch);
     assert!(expected.gains.len() > 200);
-    assert_eq!((outcome.last_poses, outcome.gains), (expected.last_poses, expected.gains));
-    assert!(bridge.python.wait().unwrap().success(), "the checks at the end of the script");
+    assert_eq!(
+        (outcome.last_poses, outcome.gains),
+        (expected.last_poses, expected.gains)
+    );
+    assert!(
+        bridge.python.wait().unwrap().success(),
+        "the checks at the end of the script"
+    );
 }
 
 #[test]

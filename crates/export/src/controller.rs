@@ -79,7 +79,13 @@ pub struct Controller {
 
 impl Controller {
     /// Robot number `robot` of `trace` ran `program`.
-    pub fn new(name: &str, program: &Program, experiment: &Experiment, trace: &Trace, robot: usize) -> Self {
+    pub fn new(
+        name: &str,
+        program: &Program,
+        experiment: &Experiment,
+        trace: &Trace,
+        robot: usize,
+    ) -> Self {
         let (model, vocabulary) = (&experiment.robot.model, &experiment.vocabulary);
         let code = compile(&simplify(program, vocabulary), vocabulary);
         let ids = identifiers(vocabulary.inputs().iter().map(|input| input.name.as_str()));
@@ -96,8 +102,14 @@ impl Controller {
                 offset: sensor.offset.map(thousandths),
             }
         });
-        let all_together = model.sensors.iter().all(|sensor| sensor.offset == model.sensors[0].offset);
-        let scanner = model.sensors.iter().find(|sensor| sensor.lidar || all_together);
+        let all_together = model
+            .sensors
+            .iter()
+            .all(|sensor| sensor.offset == model.sensors[0].offset);
+        let scanner = model
+            .sensors
+            .iter()
+            .find(|sensor| sensor.lidar || all_together);
         let names = &vocabulary.actions()[..model.actions.len()];
         let actions = identifiers(names.iter().map(|action| action.name.as_str()))
             .into_iter()
@@ -105,12 +117,20 @@ impl Controller {
             .zip(&model.actions)
             .map(|((id, named), action)| {
                 let seconds = f64::from(named.steps) * model.period;
-                let velocity = [action.forward * model.unit, action.left * model.unit, action.turn.to_radians()]
-                    .map(|amount| (amount / seconds * 1e6).round() / 1e6);
+                let velocity = [
+                    action.forward * model.unit,
+                    action.left * model.unit,
+                    action.turn.to_radians(),
+                ]
+                .map(|amount| (amount / seconds * 1e6).round() / 1e6);
                 Action {
                     id,
                     literal: python_string(&named.name),
-                    note: comment(&format!("{} in {} s", named.meaning, (seconds * 1e6).round() / 1e6)),
+                    note: comment(&format!(
+                        "{} in {} s",
+                        named.meaning,
+                        (seconds * 1e6).round() / 1e6
+                    )),
                     velocity,
                 }
             });
@@ -134,7 +154,13 @@ impl Controller {
             last: false,
             evidence: Vec::new(),
             grid_side: model.evidence_cells,
-            grid_extent: trace.case.stage.world.extent.to_array().map(|side| thousandths(side.into())),
+            grid_extent: trace
+                .case
+                .instance
+                .world
+                .extent
+                .to_array()
+                .map(|side| thousandths(side.into())),
             seed: trace.case.random_seed(robot),
             rows: Vec::new(),
             blocks: blocks(&code),
@@ -153,37 +179,58 @@ impl Controller {
 
     /// Declares what the code uses, and gives the inputs that the caller must write.
     fn name_slots(&mut self, experiment: &Experiment, ids: &[String]) -> Vec<usize> {
-        let (vocabulary, mut used, mut given) =
-            (&experiment.vocabulary, vec![false; self.code.inputs + self.code.places.len()], Vec::new());
+        let (vocabulary, mut used, mut given) = (
+            &experiment.vocabulary,
+            vec![false; self.code.inputs + self.code.places.len()],
+            Vec::new(),
+        );
         let mut pending: Vec<&Statement> = self.blocks.iter().flatten().collect();
         while let Some(statement) = pending.pop() {
             match statement {
                 Statement::If { a, b, branches } => {
-                    [a, b].into_iter().for_each(|&slot| used[usize::from(slot)] = true);
+                    [a, b]
+                        .into_iter()
+                        .for_each(|&slot| used[usize::from(slot)] = true);
                     pending.extend(branches.iter().flatten());
                 }
-                Statement::Assign(instruction) => {
-                    instruction.reads().chain(instruction.writes()).for_each(|slot| used[usize::from(slot)] = true)
-                }
+                Statement::Assign(instruction) => instruction
+                    .reads()
+                    .chain(instruction.writes())
+                    .for_each(|slot| used[usize::from(slot)] = true),
                 _ => {}
             }
         }
         for (slot, used) in used.into_iter().enumerate() {
             let place = self.code.place(slot as Slot);
             let (id, note) = match place {
-                Place::Temporary(i) => (format!("held{i}"), "a value in the middle of an expression".into()),
-                Place::Terminal(Op::Input(_)) => {
-                    (ids[slot].to_lowercase(), comment(&vocabulary.inputs()[slot].meaning))
-                }
+                Place::Temporary(i) => (
+                    format!("held{i}"),
+                    "a value in the middle of an expression".into(),
+                ),
+                Place::Terminal(Op::Input(_)) => (
+                    ids[slot].to_lowercase(),
+                    comment(&vocabulary.inputs()[slot].meaning),
+                ),
                 Place::Terminal(op) => (
                     vocabulary.name(op).to_lowercase(),
                     comment(&vocabulary.meaning(op).unwrap_or("a register".into())),
                 ),
             };
-            let constant = if let Place::Terminal(op) = place { vocabulary.constant(op) } else { None };
-            let field = Field { id: id.clone(), note: note.clone() };
+            let constant = if let Place::Terminal(op) = place {
+                vocabulary.constant(op)
+            } else {
+                None
+            };
+            let field = Field {
+                id: id.clone(),
+                note: note.clone(),
+            };
             let mut range = |sensors: Vec<usize>| {
-                self.ranges.push(Range { id: format!("range_{id}"), note: note.clone(), sensors });
+                self.ranges.push(Range {
+                    id: format!("range_{id}"),
+                    note: note.clone(),
+                    sensors,
+                });
                 (format!("range_{id}"), false, note.clone())
             };
             let entry = match (constant, experiment.robot.inputs.get(slot)) {
@@ -196,12 +243,16 @@ impl Controller {
                     if let &InputKind::Evidence { sensor } = kind {
                         self.evidence.push((id.clone(), sensor));
                     }
-                    self.given.push(Field { id: id.clone(), ..field });
+                    self.given.push(Field {
+                        id: id.clone(),
+                        ..field
+                    });
                     given.push(slot);
                     (id, true, note)
                 }
                 _ => {
-                    self.timers.extend(matches!(place, Place::Terminal(Op::Timer(_))).then(|| id.clone()));
+                    self.timers
+                        .extend(matches!(place, Place::Terminal(Op::Timer(_))).then(|| id.clone()));
                     self.random |= place == Place::Terminal(Op::Random);
                     self.last |= place == Place::Terminal(Op::Last);
                     self.kept.push(field);
@@ -238,18 +289,34 @@ impl Controller {
 
     /// Whether recorded readings fit 16 bits, which halves the flash that the self-test needs.
     pub fn narrow(&self) -> bool {
-        self.rows.iter().flat_map(|row| &row.readings).all(|&reading| reading < 65536)
+        self.rows
+            .iter()
+            .flat_map(|row| &row.readings)
+            .all(|&reading| reading < 65536)
     }
 
     /// One line a step: the readings, the given values and the action.
     pub fn recording(&self) -> String {
         self.rows
             .iter()
-            .map(|row| list(row.readings.iter().chain(&row.given).chain([&row.action.into()])).replace(' ', "") + "\n")
+            .map(|row| {
+                list(
+                    row.readings
+                        .iter()
+                        .chain(&row.given)
+                        .chain([&row.action.into()]),
+                )
+                .replace(' ', "")
+                    + "\n"
+            })
             .collect()
     }
 }
 
 pub fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+    items
+        .into_iter()
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .join(", ")
 }

@@ -58,11 +58,25 @@ fn files(target: &str, c: &Controller) -> Vec<(String, String)> {
             );
             let moved = [
                 ("evorover_controller/controller.py".into(), controller.1),
-                (test.0, test.1.replace("import controller", "from evorover_controller import controller")),
+                (
+                    test.0,
+                    test.1.replace(
+                        "import controller",
+                        "from evorover_controller import controller",
+                    ),
+                ),
             ];
-            let markers = ["evorover_controller/__init__.py", "resource/evorover_controller"]
-                .map(|name| (name.to_string(), String::new()));
-            package.into_iter().chain(moved).chain(markers).chain([recorded]).collect()
+            let markers = [
+                "evorover_controller/__init__.py",
+                "resource/evorover_controller",
+            ]
+            .map(|name| (name.to_string(), String::new()));
+            package
+                .into_iter()
+                .chain(moved)
+                .chain(markers)
+                .chain([recorded])
+                .collect()
         }
     }
 }
@@ -78,22 +92,49 @@ pub struct Export {
 
 impl Export {
     /// A team of several trees gets a folder `robot-N` for each. The self-test replays up to `test_steps` steps.
-    pub fn new(program: &NamedProgram, experiment: &Experiment, target: &str, test_steps: u32) -> Result<Self> {
+    pub fn new(
+        program: &NamedProgram,
+        experiment: &Experiment,
+        target: &str,
+        test_steps: u32,
+    ) -> Result<Self> {
         if !TARGETS.iter().any(|known| known.0 == target) {
             return Err(Error::Input(format!(
                 "there is no target `{target}`; the choices are {}",
                 list(TARGETS.map(|known| known.0))
             )));
         }
-        let team = program.team().map_err(|cause| Error::Input(format!("this cannot be exported, because {cause}")))?;
+        let team = program
+            .team()
+            .map_err(|cause| Error::Input(format!("this cannot be exported, because {cause}")))?;
         let mut case = experiment.case(experiment.evaluation_cases(Some(1))?[0])?;
         case.steps = case.steps.min(test_steps.max(1));
-        let trace = Trace::record(experiment, case, &program.driver, Detail { every: 1, robots: team.len() });
-        let mut export = Self { files: Vec::new(), state_sizes: Vec::new(), needs: Vec::new() };
+        let trace = Trace::record(
+            experiment,
+            case,
+            &program.policy,
+            Detail {
+                every: 1,
+                robots: team.len(),
+            },
+        );
+        let mut export = Self {
+            files: Vec::new(),
+            state_sizes: Vec::new(),
+            needs: Vec::new(),
+        };
         for (robot, tree) in team.iter().enumerate() {
             let controller = Controller::new(&program.name, tree, experiment, &trace, robot);
-            let folder = PathBuf::from(if team.len() > 1 { format!("robot-{}", robot + 1) } else { String::new() });
-            export.files.extend(files(target, &controller).into_iter().map(|(name, text)| (folder.join(name), text)));
+            let folder = PathBuf::from(if team.len() > 1 {
+                format!("robot-{}", robot + 1)
+            } else {
+                String::new()
+            });
+            export.files.extend(
+                files(target, &controller)
+                    .into_iter()
+                    .map(|(name, text)| (folder.join(name), text)),
+            );
             export.state_sizes.push(controller.state_size());
             export.needs.extend(needs(&controller));
         }
@@ -104,8 +145,11 @@ impl Export {
 
     /// Writes all of the files or none. None may exist already.
     pub fn write(&self, folder: &Path) -> Result<()> {
-        if let Some(path) =
-            self.files.iter().map(|file| folder.join(&file.0)).find(|path| path.symlink_metadata().is_ok())
+        if let Some(path) = self
+            .files
+            .iter()
+            .map(|file| folder.join(&file.0))
+            .find(|path| path.symlink_metadata().is_ok())
         {
             return Err(Error::Input(format!(
                 "{} already exists and is never overwritten; choose another --out",
@@ -115,7 +159,8 @@ impl Export {
         let mut staged = Staged::default();
         for (name, text) in &self.files {
             let path = folder.join(name);
-            std::fs::create_dir_all(path.parent().unwrap_or(folder)).map_err(|error| Error::writing(&path, error))?;
+            std::fs::create_dir_all(path.parent().unwrap_or(folder))
+                .map_err(|error| Error::writing(&path, error))?;
             staged.add(&path, text)?;
         }
         staged.commit()

@@ -27,7 +27,10 @@ const DEEPEST: usize = 10;
 
 /// The blocks from number 1, which is where a pass starts.
 pub fn blocks(code: &Code) -> Vec<Vec<Statement>> {
-    let (mut entries, mut depths) = (vec![0; code.instructions.len()], vec![0; code.instructions.len()]);
+    let (mut entries, mut depths) = (
+        vec![0; code.instructions.len()],
+        vec![0; code.instructions.len()],
+    );
     let mut starts = BTreeSet::from([code.entry]);
     for (label, instruction) in code.instructions.iter().enumerate().rev() {
         let acts = matches!(instruction, Instruction::Act { .. });
@@ -41,28 +44,54 @@ pub fn blocks(code: &Code) -> Vec<Vec<Statement>> {
         }
         for &next in instruction.successors() {
             entries[next as usize] += 1;
-            depths[next as usize] = if is_start { 0 } else { depths[label] } + instruction.successors().len() - 1;
+            depths[next as usize] =
+                if is_start { 0 } else { depths[label] } + instruction.successors().len() - 1;
             starts.extend(acts.then_some(next));
         }
     }
-    let starts: Vec<Label> = starts.into_iter().rev().filter(|&label| label != END).collect();
-    starts.iter().map(|&start| statements(code, &starts, start, true)).collect()
+    let starts: Vec<Label> = starts
+        .into_iter()
+        .rev()
+        .filter(|&label| label != END)
+        .collect();
+    starts
+        .iter()
+        .map(|&start| statements(code, &starts, start, true))
+        .collect()
 }
 
 fn statements(code: &Code, starts: &[Label], mut at: Label, mut first: bool) -> Vec<Statement> {
     let number = |label: Label| {
-        starts.binary_search_by(|start| label.cmp(start)).ok().map(|i| i + 1).or((label == END).then_some(0))
+        starts
+            .binary_search_by(|start| label.cmp(start))
+            .ok()
+            .map(|i| i + 1)
+            .or((label == END).then_some(0))
     };
     let mut out = Vec::new();
     loop {
-        let last = match (code.instructions[at as usize], number(at).filter(|_| !first)) {
-            (Instruction::Act { motion, steps, next }, _) => {
-                Statement::Act { motion, steps, resume: number(next).unwrap_or(0) }
-            }
+        let last = match (
+            code.instructions[at as usize],
+            number(at).filter(|_| !first),
+        ) {
+            (
+                Instruction::Act {
+                    motion,
+                    steps,
+                    next,
+                },
+                _,
+            ) => Statement::Act {
+                motion,
+                steps,
+                resume: number(next).unwrap_or(0),
+            },
             (_, Some(block)) => Statement::Go(block),
-            (Instruction::Branch { a, b, to }, _) => {
-                Statement::If { a, b, branches: to.map(|next| statements(code, starts, next, false)) }
-            }
+            (Instruction::Branch { a, b, to }, _) => Statement::If {
+                a,
+                b,
+                branches: to.map(|next| statements(code, starts, next, false)),
+            },
             (instruction, _) => {
                 out.push(Statement::Assign(instruction));
                 (at, first) = (instruction.successors()[0], false);

@@ -72,19 +72,30 @@ impl Writer<'_> {
 
     fn line(&mut self, depth: usize, code: &str, note: &str) {
         let code = "    ".repeat(depth) + code;
-        self.out += &if note.is_empty() { code } else { format!("{code:62}  {}", fill(self.syntax.comment, &[note])) };
+        self.out += &if note.is_empty() {
+            code
+        } else {
+            format!("{code:62}  {}", fill(self.syntax.comment, &[note]))
+        };
         self.out.push('\n');
     }
 
     /// The test in words, with a constant in the unit of the range that it is compared with.
     fn explain(&self, a: Slot, b: Slot) -> String {
         let [a, b] = [a, b].map(|slot| &self.controller.slots[usize::from(slot)]);
-        let side = |own: &(String, bool, String), other: &(String, bool, String)| match own.0.parse::<i32>() {
+        let side = |own: &(String, bool, String), other: &(String, bool, String)| match own
+            .0
+            .parse::<i32>()
+        {
             Ok(_) if other.0.starts_with("range_") => format!("{} {}", own.2, self.controller.unit),
             _ => own.2.clone(),
         };
         let is_held = |side: &(String, bool, String)| side.0.starts_with("held");
-        if is_held(a) || is_held(b) { String::new() } else { format!("{} <= {}", side(a, b), side(b, a)) }
+        if is_held(a) || is_held(b) {
+            String::new()
+        } else {
+            format!("{} <= {}", side(a, b), side(b, a))
+        }
     }
 
     fn statements(&mut self, statements: &[Statement], depth: usize, chained: bool) {
@@ -95,7 +106,14 @@ impl Writer<'_> {
                     let test = format!("{} <= {}", self.value(a), self.value(b));
                     self.line(
                         depth,
-                        &fill(if chained { syntax.otherwise_test } else { syntax.test }, &[&test]),
+                        &fill(
+                            if chained {
+                                syntax.otherwise_test
+                            } else {
+                                syntax.test
+                            },
+                            &[&test],
+                        ),
                         &self.explain(a, b),
                     );
                     self.statements(&branches[0], depth + 1, false);
@@ -104,29 +122,46 @@ impl Writer<'_> {
                     } else {
                         self.line(depth, syntax.otherwise, "");
                         self.statements(&branches[1], depth + 1, false);
-                        syntax.close.into_iter().for_each(|close| self.line(depth, close, ""));
+                        syntax
+                            .close
+                            .into_iter()
+                            .for_each(|close| self.line(depth, close, ""));
                     }
                 }
                 Statement::Assign(instruction) => {
-                    let operands: Vec<String> = instruction.reads().map(|slot| self.value(slot)).collect();
+                    let operands: Vec<String> =
+                        instruction.reads().map(|slot| self.value(slot)).collect();
                     let value = match *instruction {
-                        Instruction::Compute { op, .. } => {
-                            fill((syntax.arithmetic)(op.spelling()), &[&operands[0], &operands[1]])
-                        }
+                        Instruction::Compute { op, .. } => fill(
+                            (syntax.arithmetic)(op.spelling()),
+                            &[&operands[0], &operands[1]],
+                        ),
                         _ => operands.concat(),
                     };
-                    let into = instruction.writes().map(|slot| self.value(slot)).unwrap_or_default();
+                    let into = instruction
+                        .writes()
+                        .map(|slot| self.value(slot))
+                        .unwrap_or_default();
                     self.line(depth, &fill(syntax.assign, &[&into, &value]), "");
                 }
-                &Statement::Act { motion, steps, resume } => {
+                &Statement::Act {
+                    motion,
+                    steps,
+                    resume,
+                } => {
                     let action = &self.controller.actions[usize::from(motion)];
                     self.line(
                         depth,
-                        &fill(syntax.act, &[&action.id, &steps.to_string(), &resume.to_string()]),
+                        &fill(
+                            syntax.act,
+                            &[&action.id, &steps.to_string(), &resume.to_string()],
+                        ),
                         &action.note,
                     );
                 }
-                Statement::Go(block) => self.line(depth, &fill(syntax.assign, &["at", &block.to_string()]), ""),
+                Statement::Go(block) => {
+                    self.line(depth, &fill(syntax.assign, &["at", &block.to_string()]), "")
+                }
             }
         }
     }
@@ -135,11 +170,18 @@ impl Writer<'_> {
 impl Controller {
     /// The blocks, indented to sit in a loop in a function.
     pub fn body(&self, syntax: Syntax) -> String {
-        let mut writer = Writer { syntax: &syntax, controller: self, out: String::new() };
+        let mut writer = Writer {
+            syntax: &syntax,
+            controller: self,
+            out: String::new(),
+        };
         for (number, block) in (1..).zip(&self.blocks) {
             writer.line(2, &fill(syntax.test, &[&format!("at == {number}")]), "");
             writer.statements(block, 3, false);
-            syntax.close.into_iter().for_each(|close| writer.line(2, close, ""));
+            syntax
+                .close
+                .into_iter()
+                .for_each(|close| writer.line(2, close, ""));
         }
         writer.out.trim_end().into()
     }

@@ -64,5 +64,7 @@ functions! {
 pub fn fill(pattern: &str, parts: &[&str]) -> String {
     let mut pieces = pattern.split('$');
     let first = pieces.next().unwrap_or_default().to_string();
-    pieces.fold(first, |text, piece| text + parts[usize::from(piece.as_bytes()[0] - b'1')] + &piece[1..])
+    pieces.fold(first, |text, piece| {
+        text + parts[usize::from(piece.as_bytes()[0] - b'1')] + &piece[1..]
+    })
 }

@@ -46,7 +46,9 @@ impl Instruction {
     pub fn successors(&self) -> &[Label] {
         match self {
             Self::Branch { to, .. } => to,
-            Self::Compute { next, .. } | Self::Copy { next, .. } | Self::Act { next, .. } => std::slice::from_ref(next),
+            Self::Compute { next, .. } | Self::Copy { next, .. } | Self::Act { next, .. } => {
+                std::slice::from_ref(next)
+            }
             Self::End => &[],
         }
     }
@@ -96,11 +98,16 @@ pub struct Code {
 
 impl Code {
     pub fn place(&self, slot: Slot) -> Place {
-        usize::from(slot).checked_sub(self.inputs).map_or(Place::Terminal(Op::Input(slot)), |i| self.places[i])
+        usize::from(slot)
+            .checked_sub(self.inputs)
+            .map_or(Place::Terminal(Op::Input(slot)), |i| self.places[i])
     }
 
     /// The slots after the inputs, each with what it holds.
     pub fn own_slots(&self) -> impl Iterator<Item = (Slot, Place)> {
-        self.places.iter().enumerate().map(|(i, &place)| ((self.inputs + i) as Slot, place))
+        self.places
+            .iter()
+            .enumerate()
+            .map(|(i, &place)| ((self.inputs + i) as Slot, place))
     }
 }

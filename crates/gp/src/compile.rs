@@ -38,7 +38,13 @@ pub fn compile(program: &Program, vocabulary: &Vocabulary) -> Code {
         initial: Vec::with_capacity(8),
         is_read: Vec::with_capacity(vocabulary.inputs().len() + 8),
     };
-    let mut compiler = Compiler { program, vocabulary, effects_before, index: HashMap::new(), code };
+    let mut compiler = Compiler {
+        program,
+        vocabulary,
+        effects_before,
+        index: HashMap::new(),
+        code,
+    };
     compiler.code.is_read.resize(compiler.code.inputs, false);
     compiler.emit(0, Instruction::End);
     compiler.slot(Place::Terminal(Op::Last));
@@ -79,11 +85,19 @@ impl Compiler<'_> {
             return i;
         }
         let (inputs, places) = (self.code.inputs, &self.code.places);
-        if let Some(i) = places.iter().take(SEARCHED_PLACES).position(|&known| known == place) {
+        if let Some(i) = places
+            .iter()
+            .take(SEARCHED_PLACES)
+            .position(|&known| known == place)
+        {
             return (inputs + i) as Slot;
         }
         let new = (inputs + places.len()) as Slot;
-        let slot = if places.len() < SEARCHED_PLACES { new } else { *self.index.entry(place).or_insert(new) };
+        let slot = if places.len() < SEARCHED_PLACES {
+            new
+        } else {
+            *self.index.entry(place).or_insert(new)
+        };
         if slot == new {
             self.code.places.push(place);
             self.code.is_read.push(false);
@@ -116,16 +130,20 @@ impl Compiler<'_> {
                 let [a, b] = self.args(at);
                 match (self.resting_place(a)?, self.resting_place(b)?) {
                     (ZERO, place) => Some(place),
-                    (place, ZERO) if self.is_pure(b) || self.constant(place).is_some() => Some(place),
+                    (place, ZERO) if self.is_pure(b) || self.constant(place).is_some() => {
+                        Some(place)
+                    }
                     _ => None,
                 }
             }
             Op::IfLte | Op::Arithmetic(_) => None,
             Op::Set(register) => Some(Place::Terminal(Op::Register(register))),
             Op::Reset(_) => Some(ZERO),
-            Op::Action(i) => {
-                Some(self.vocabulary.actions()[usize::from(i)].returns.map_or(ZERO, |i| Place::Terminal(Op::Input(i))))
-            }
+            Op::Action(i) => Some(
+                self.vocabulary.actions()[usize::from(i)]
+                    .returns
+                    .map_or(ZERO, |i| Place::Terminal(Op::Input(i))),
+            ),
             op => Some(Place::Terminal(op)),
         }
     }
@@ -138,11 +156,22 @@ impl Compiler<'_> {
         match self.op(at) {
             Op::Action(i) => {
                 let action = &self.vocabulary.actions()[usize::from(i)];
-                self.emit(at, Instruction::Act { motion: action.motion, steps: action.steps, next })
+                self.emit(
+                    at,
+                    Instruction::Act {
+                        motion: action.motion,
+                        steps: action.steps,
+                        next,
+                    },
+                )
             }
             Op::Reset(timer) => self.copy(at, Place::Terminal(Op::Timer(timer)), ZERO, next),
-            Op::Set(register) => self.value(at + 1, Place::Terminal(Op::Register(register)), free, next),
-            Op::IfLte => self.choose(at, free, |compiler, branch| compiler.effects(branch, free, next)),
+            Op::Set(register) => {
+                self.value(at + 1, Place::Terminal(Op::Register(register)), free, next)
+            }
+            Op::IfLte => self.choose(at, free, |compiler, branch| {
+                compiler.effects(branch, free, next)
+            }),
             _ => self.both_effects(self.args(at), free, next),
         }
     }
@@ -167,16 +196,25 @@ impl Compiler<'_> {
             return self.effects(at, free, copy);
         }
         let (op, [a, b]) = (self.op(at), self.args(at));
-        let adds_nothing = |node| op == Op::Arithmetic(Arithmetic::Add) && self.resting_place(node) == Some(ZERO);
+        let adds_nothing =
+            |node| op == Op::Arithmetic(Arithmetic::Add) && self.resting_place(node) == Some(ZERO);
         match (op, into) {
-            (Op::IfLte, _) => self.choose(at, free, |compiler, branch| compiler.value(branch, into, free, next)),
+            (Op::IfLte, _) => self.choose(at, free, |compiler, branch| {
+                compiler.value(branch, into, free, next)
+            }),
             (_, Place::Temporary(held)) if adds_nothing(b) => {
                 let second = self.effects(b, free.max(held + 1), next);
                 self.value(a, into, free, second)
             }
             (Op::Arithmetic(op), _) if !adds_nothing(a) => {
                 let into = self.slot(into);
-                self.with_operands(at, [a, b], free, |a, b| Instruction::Compute { op, into, a, b, next })
+                self.with_operands(at, [a, b], free, |a, b| Instruction::Compute {
+                    op,
+                    into,
+                    a,
+                    b,
+                    next,
+                })
             }
             _ => {
                 let second = self.value(b, into, free, next);
@@ -186,7 +224,12 @@ impl Compiler<'_> {
     }
 
     /// An `IFLTE` whose branches `branch` compiles.
-    fn choose(&mut self, at: usize, free: u16, mut branch: impl FnMut(&mut Self, usize) -> Label) -> Label {
+    fn choose(
+        &mut self,
+        at: usize,
+        free: u16,
+        mut branch: impl FnMut(&mut Self, usize) -> Label,
+    ) -> Label {
         let [a, b, then, otherwise] = self.args(at);
         match self.outcome(a, b) {
             Some(holds) => {
@@ -202,11 +245,18 @@ impl Compiler<'_> {
 
     /// Whether a <= b, where that is the same whatever the robot senses.
     fn outcome(&self, a: usize, b: usize) -> Option<bool> {
-        let (Place::Terminal(x), Place::Terminal(y)) = (self.resting_place(a)?, self.resting_place(b)?) else {
+        let (Place::Terminal(x), Place::Terminal(y)) =
+            (self.resting_place(a)?, self.resting_place(b)?)
+        else {
             return None;
         };
-        let ((x_low, x_high), (y_low, y_high)) = (self.vocabulary.bounds(x), self.vocabulary.bounds(y));
-        if x_high <= y_low || (x == y && self.is_pure(b)) { Some(true) } else { (x_low > y_high).then_some(false) }
+        let ((x_low, x_high), (y_low, y_high)) =
+            (self.vocabulary.bounds(x), self.vocabulary.bounds(y));
+        if x_high <= y_low || (x == y && self.is_pure(b)) {
+            Some(true)
+        } else {
+            (x_low > y_high).then_some(false)
+        }
     }
 
     fn compare(&mut self, at: usize, [a, b]: [usize; 2], free: u16, to: [Label; 2]) -> Label {
@@ -216,10 +266,14 @@ impl Compiler<'_> {
         // Comparing inside each branch of a nested `IFLTE` saves storing its value.
         let is_plain_leaf = |node| self.op(node).arity() == 0 && self.is_pure(node);
         if self.op(a) == Op::IfLte && is_plain_leaf(b) {
-            return self.choose(a, free, |compiler, branch| compiler.compare(at, [branch, b], free, to));
+            return self.choose(a, free, |compiler, branch| {
+                compiler.compare(at, [branch, b], free, to)
+            });
         }
         if self.op(b) == Op::IfLte && is_plain_leaf(a) && self.is_pure(b) {
-            return self.choose(b, free, |compiler, branch| compiler.compare(at, [a, branch], free, to));
+            return self.choose(b, free, |compiler, branch| {
+                compiler.compare(at, [a, branch], free, to)
+            });
         }
         self.with_operands(at, [a, b], free, |a, b| Instruction::Branch { a, b, to })
     }
@@ -233,15 +287,26 @@ impl Compiler<'_> {
         make: impl FnOnce(Slot, Slot) -> Instruction,
     ) -> Label {
         // A reading that is held across an action keeps its old value, so it must be copied.
-        let rests_a = self.resting_place(a).filter(|&place| self.is_pure(b) || self.constant(place).is_some());
+        let rests_a = self
+            .resting_place(a)
+            .filter(|&place| self.is_pure(b) || self.constant(place).is_some());
         let rests_b = self.resting_place(b);
         let free_b = free + u16::from(rests_a.is_none());
-        let (place_a, place_b) =
-            (rests_a.unwrap_or(Place::Temporary(free)), rests_b.unwrap_or(Place::Temporary(free_b)));
+        let (place_a, place_b) = (
+            rests_a.unwrap_or(Place::Temporary(free)),
+            rests_b.unwrap_or(Place::Temporary(free_b)),
+        );
         let instruction = make(self.read(place_a), self.read(place_b));
         let last = self.emit(at, instruction);
-        let second =
-            if rests_b.is_some() { self.effects(b, free_b, last) } else { self.value(b, place_b, free_b, last) };
-        if rests_a.is_some() { self.effects(a, free, second) } else { self.value(a, place_a, free, second) }
+        let second = if rests_b.is_some() {
+            self.effects(b, free_b, last)
+        } else {
+            self.value(b, place_b, free_b, last)
+        };
+        if rests_a.is_some() {
+            self.effects(a, free, second)
+        } else {
+            self.value(a, place_a, free, second)
+        }
     }
 }

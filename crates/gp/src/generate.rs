@@ -34,14 +34,24 @@ pub struct Span(pub Value, pub Value);
 impl Span {
     pub fn sample(self, rng: &mut impl Rng) -> Op {
         let (low, high, share) = (f64::from(self.0), f64::from(self.1), rng.random::<f64>());
-        rounded(if low > 0.0 { low * libm::pow(high / low, share) } else { low + (high - low) * share })
+        rounded(if low > 0.0 {
+            low * libm::pow(high / low, share)
+        } else {
+            low + (high - low) * share
+        })
     }
 }
 
 /// A constant of three significant figures, which people can read.
 pub(crate) fn rounded(value: f64) -> Op {
     let value = value.round() as Value;
-    let unit = 10_i32.pow(value.unsigned_abs().checked_ilog10().unwrap_or(0).saturating_sub(2));
+    let unit = 10_i32.pow(
+        value
+            .unsigned_abs()
+            .checked_ilog10()
+            .unwrap_or(0)
+            .saturating_sub(2),
+    );
     Op::Constant(value.saturating_add(value.signum() * unit / 2) / unit * unit)
 }
 
@@ -84,30 +94,59 @@ impl Primitives {
             Terminal::Fixed(op) => Some(op),
             Terminal::Constant(_) => None,
         });
-        let op = *terminals.chain(&self.functions).filter(|op| op.has_effect()).choose(rng)?;
+        let op = *terminals
+            .chain(&self.functions)
+            .filter(|op| op.has_effect())
+            .choose(rng)?;
         if op.arity() == 0 {
             return Some(Program::leaf(op));
         }
         let &(measure, span) = self.measures.choose(rng)?;
-        Some(Program::call(op, &[Program::leaf(if rng.random_bool(0.5) { measure } else { span.sample(rng) }).root()]))
+        Some(Program::call(
+            op,
+            &[Program::leaf(if rng.random_bool(0.5) {
+                measure
+            } else {
+                span.sample(rng)
+            })
+            .root()],
+        ))
     }
 
     /// Something measured, and a threshold or another measure of its kind.
     pub(crate) fn test(&self, rng: &mut impl Rng) -> Option<[Op; 2]> {
         let &(measure, span) = self.measures.choose(rng)?;
-        let alike = self.measures.iter().filter(|other| other.1 == span && other.0 != measure).choose(rng);
-        Some([measure, alike.filter(|_| rng.random_bool(0.35)).map_or_else(|| span.sample(rng), |other| other.0)])
+        let alike = self
+            .measures
+            .iter()
+            .filter(|other| other.1 == span && other.0 != measure)
+            .choose(rng);
+        Some([
+            measure,
+            alike
+                .filter(|_| rng.random_bool(0.35))
+                .map_or_else(|| span.sample(rng), |other| other.0),
+        ])
     }
 
     /// A tree within `limits`. A full one is cut short where it would pass the size limit.
     pub fn tree(&self, method: Method, limits: Limits, rng: &mut impl Rng) -> Program {
         let (mut ops, mut pending) = (Vec::new(), vec![1]);
         while let Some(depth) = pending.pop() {
-            let choices =
-                self.functions.len() + if method == Method::Grow && depth > 1 { self.terminals.len() } else { 0 };
-            let function = (depth < limits.depth).then(|| self.functions.get(rng.random_range(0..choices))).flatten();
+            let choices = self.functions.len()
+                + if method == Method::Grow && depth > 1 {
+                    self.terminals.len()
+                } else {
+                    0
+                };
+            let function = (depth < limits.depth)
+                .then(|| self.functions.get(rng.random_range(0..choices)))
+                .flatten();
             let fits = |op: &&Op| ops.len() + pending.len() + op.arity() < limits.size;
-            let op = function.filter(fits).copied().unwrap_or_else(|| self.terminal(rng));
+            let op = function
+                .filter(fits)
+                .copied()
+                .unwrap_or_else(|| self.terminal(rng));
             pending.extend(std::iter::repeat_n(depth + 1, op.arity()));
             ops.push(op);
         }
@@ -127,13 +166,19 @@ impl Primitives {
         let mut seen = HashSet::new();
         let hasher = std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::default();
         let distinct = move |i: usize| {
-            let method = if i.is_multiple_of(2) { Method::Full } else { Method::Grow };
+            let method = if i.is_multiple_of(2) {
+                Method::Full
+            } else {
+                Method::Grow
+            };
             let mut tries = 0;
             loop {
                 let depth = (least + i / 2 % spread + tries / TRIES_PER_DEPTH).min(limits.depth);
                 let program = self.tree(method, Limits { depth, ..limits }, rng);
                 tries += 1;
-                if seen.insert(std::hash::BuildHasher::hash_one(&hasher, &program)) || tries == 5 * TRIES_PER_DEPTH {
+                if seen.insert(std::hash::BuildHasher::hash_one(&hasher, &program))
+                    || tries == 5 * TRIES_PER_DEPTH
+                {
                     return program;
                 }
             }

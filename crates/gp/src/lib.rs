@@ -31,7 +31,7 @@ pub use machine::{Machine, Step};
 pub use mutate::Mutation;
 pub use notation::{SyntaxError, parse, parse_many, print, print_indented};
 pub use op::{ONE, Op, REGISTERS, TIMERS, Value, decimal, thousandths, to_value};
-pub use program::{MAX_DEPTH, MAX_SIZE, Node, Program, Team, Tree, team_size};
+pub use program::{Individual, MAX_DEPTH, MAX_SIZE, Node, Program, Tree, node_count};
 pub use rules::{RuleLine, rule_lines, rules};
 pub use select::{Selection, Selector};
 pub use simplify::simplify;

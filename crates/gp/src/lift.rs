@@ -31,7 +31,14 @@ pub fn spare_registers(ops: impl Iterator<Item = Op>) -> Vec<u8> {
 
 /// One pass of a program, or `None` if that would need more registers than there are.
 pub fn lift(program: &Program, vocabulary: &Vocabulary) -> Option<Vec<Statement>> {
-    let (lifter, mut out) = (Lifter { program, vocabulary, spare: spare_registers(program.root().ops()) }, Vec::new());
+    let (lifter, mut out) = (
+        Lifter {
+            program,
+            vocabulary,
+            spare: spare_registers(program.root().ops()),
+        },
+        Vec::new(),
+    );
     lifter.lift(0, false, 0, &mut out).map(|_| out)
 }
 
@@ -43,15 +50,25 @@ struct Lifter<'a> {
 
 /// Makes sure that `register` holds `value`, and gives the register.
 fn hold(register: u8, value: &Program, at: usize, out: &mut Vec<Statement>) -> Program {
-    out.extend((value.root().op() != Op::Register(register)).then(|| Statement::Do(set(register, value), at)));
+    out.extend(
+        (value.root().op() != Op::Register(register))
+            .then(|| Statement::Do(set(register, value), at)),
+    );
     Program::leaf(Op::Register(register))
 }
 
 impl Lifter<'_> {
     /// Adds a node's effects to `out`, and gives an expression for its value just after them. It may use the spare
     /// registers from `free` up.
-    fn lift(&self, at: usize, wanted: bool, free: usize, out: &mut Vec<Statement>) -> Option<Program> {
-        let (tree, args): (_, Vec<usize>) = (self.program.subtree(at), self.program.args(at).collect());
+    fn lift(
+        &self,
+        at: usize,
+        wanted: bool,
+        free: usize,
+        out: &mut Vec<Statement>,
+    ) -> Option<Program> {
+        let (tree, args): (_, Vec<usize>) =
+            (self.program.subtree(at), self.program.args(at).collect());
         if !tree.has_effect() {
             return Some(tree.to_program());
         }
@@ -61,9 +78,13 @@ impl Lifter<'_> {
                 if !then.has_effect() && !otherwise.has_effect() {
                     return if wanted {
                         let [a, b] = self.operands(args[0], args[1], free, out)?;
-                        Some(Program::call(Op::IfLte, &[a.root(), b.root(), then, otherwise]))
+                        Some(Program::call(
+                            Op::IfLte,
+                            &[a.root(), b.root(), then, otherwise],
+                        ))
                     } else {
-                        self.lift(args[0], false, free, out).and_then(|_| self.lift(args[1], false, free, out))
+                        self.lift(args[0], false, free, out)
+                            .and_then(|_| self.lift(args[1], false, free, out))
                     };
                 }
                 let test = self.operands(args[0], args[1], free, out)?;
@@ -81,22 +102,38 @@ impl Lifter<'_> {
                 let [a, b] = self.operands(args[0], args[1], free, out)?;
                 Program::call(op, &[a.root(), b.root()])
             }
-            Op::Sequence | Op::Arithmetic(_) => {
-                self.lift(args[0], false, free, out).and_then(|_| self.lift(args[1], wanted, free, out))?
-            }
-            Op::Set(register) => hold(register, &self.lift(args[0], true, free, out)?, args[0], out),
+            Op::Sequence | Op::Arithmetic(_) => self
+                .lift(args[0], false, free, out)
+                .and_then(|_| self.lift(args[1], wanted, free, out))?,
+            Op::Set(register) => hold(
+                register,
+                &self.lift(args[0], true, free, out)?,
+                args[0],
+                out,
+            ),
             op => {
                 out.push(Statement::Do(Program::leaf(op), at));
-                let returns =
-                    if let Op::Action(i) = op { self.vocabulary.actions()[usize::from(i)].returns } else { None };
+                let returns = if let Op::Action(i) = op {
+                    self.vocabulary.actions()[usize::from(i)].returns
+                } else {
+                    None
+                };
                 Program::leaf(returns.map_or(Op::Constant(0), Op::Input))
             }
         })
     }
 
-    fn operands(&self, a: usize, b: usize, free: usize, out: &mut Vec<Statement>) -> Option<[Program; 2]> {
+    fn operands(
+        &self,
+        a: usize,
+        b: usize,
+        free: usize,
+        out: &mut Vec<Statement>,
+    ) -> Option<[Program; 2]> {
         let mut first = self.lift(a, true, free, out)?;
-        if self.program.subtree(b).has_effect() && self.vocabulary.constant(first.root().op()).is_none() {
+        if self.program.subtree(b).has_effect()
+            && self.vocabulary.constant(first.root().op()).is_none()
+        {
             first = hold(*self.spare.get(free)?, &first, a, out);
         }
         Some([first, self.lift(b, true, free + 1, out)?])

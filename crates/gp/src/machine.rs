@@ -40,14 +40,18 @@ impl<'a> Machine<'a> {
     /// `seed` starts the stream of `RAND`; 0 counts as 1.
     pub fn new(code: &'a Code, seed: u32) -> Self {
         let slots_of = |wanted: fn(Op) -> bool| {
-            code.own_slots().filter(move |s| matches!(s.1, Place::Terminal(op) if wanted(op))).map(|s| usize::from(s.0))
+            code.own_slots()
+                .filter(move |s| matches!(s.1, Place::Terminal(op) if wanted(op)))
+                .map(|s| usize::from(s.0))
         };
         let timers: Vec<usize> = slots_of(|op| matches!(op, Op::Timer(_))).collect();
         let random_slot = slots_of(|op| op == Op::Random).next();
         Self {
             instructions: &code.instructions,
             entry: code.entry,
-            values: std::iter::repeat_n(0, code.inputs).chain(code.initial.iter().copied()).collect(),
+            values: std::iter::repeat_n(0, code.inputs)
+                .chain(code.initial.iter().copied())
+                .collect(),
             last_slot: code.inputs,
             resume: END,
             hold: 0,
@@ -86,14 +90,22 @@ impl<'a> Machine<'a> {
         }
         if self.hold > 0 {
             self.hold -= 1;
-            return Step { motion: Some(self.motion), new_pass: false };
+            return Step {
+                motion: Some(self.motion),
+                new_pass: false,
+            };
         }
         let mut new_pass = self.resume == END;
         let mut at = if new_pass { self.entry } else { self.resume };
         loop {
             watch(at);
             let instruction = &instructions[at as usize];
-            if let &Instruction::Branch { a, b, to: [then, otherwise] } = instruction {
+            if let &Instruction::Branch {
+                a,
+                b,
+                to: [then, otherwise],
+            } = instruction
+            {
                 if values[usize::from(a)] <= values[usize::from(b)] {
                     at = then;
                 } else {
@@ -103,14 +115,29 @@ impl<'a> Machine<'a> {
                 }
                 continue;
             }
-            if let &Instruction::Act { motion, steps, next } = instruction {
+            if let &Instruction::Act {
+                motion,
+                steps,
+                next,
+            } = instruction
+            {
                 (self.resume, self.motion, self.hold) = (next, motion, steps - 1);
                 values[self.last_slot] = (Value::from(motion) + 1) * ONE;
-                return Step { motion: Some(motion), new_pass };
+                return Step {
+                    motion: Some(motion),
+                    new_pass,
+                };
             }
             at = match *instruction {
-                Instruction::Compute { op, into, a, b, next } => {
-                    values[usize::from(into)] = op.apply(values[usize::from(a)], values[usize::from(b)]);
+                Instruction::Compute {
+                    op,
+                    into,
+                    a,
+                    b,
+                    next,
+                } => {
+                    values[usize::from(into)] =
+                        op.apply(values[usize::from(a)], values[usize::from(b)]);
                     next
                 }
                 Instruction::Copy { into, from, next } => {
@@ -119,7 +146,10 @@ impl<'a> Machine<'a> {
                 }
                 _ if new_pass => {
                     self.resume = END;
-                    return Step { motion: None, new_pass };
+                    return Step {
+                        motion: None,
+                        new_pass,
+                    };
                 }
                 _ => {
                     new_pass = true;

@@ -50,12 +50,28 @@ impl Mutation {
             Self::Switch => switch(parent, donor, primitives, rng),
         };
         let child = child.unwrap_or_else(|| subtree(parent, primitives, limits, rng));
-        if limits.allow(&child) { child } else { parent.clone() }
+        if limits.allow(&child) {
+            child
+        } else {
+            parent.clone()
+        }
     }
 }
 
-fn subtree(parent: &Program, primitives: &Primitives, limits: Limits, rng: &mut impl Rng) -> Program {
-    let graft = primitives.tree(Method::Grow, Limits { depth: rng.random_range(1..=4), ..limits }, rng);
+fn subtree(
+    parent: &Program,
+    primitives: &Primitives,
+    limits: Limits,
+    rng: &mut impl Rng,
+) -> Program {
+    let graft = primitives.tree(
+        Method::Grow,
+        Limits {
+            depth: rng.random_range(1..=4),
+            ..limits
+        },
+        rng,
+    );
     parent.replace(pick_point(parent, 0.5, rng), graft.root())
 }
 
@@ -64,49 +80,114 @@ fn point(parent: &Program, primitives: &Primitives, rng: &mut impl Rng) -> Optio
     let old = parent.nodes()[at].op;
     let keep_kind = rng.random_bool(0.8);
     let suits = |new: &Op| *new != old && (!keep_kind || new.has_effect() == old.has_effect());
-    (0..20).map(|_| primitives.terminal(rng)).find(suits).map(|new| parent.with_op(at, new))
+    (0..20)
+        .map(|_| primitives.terminal(rng))
+        .find(suits)
+        .map(|new| parent.with_op(at, new))
 }
 
 fn constant(parent: &Program, rng: &mut impl Rng) -> Option<Program> {
-    let constants = parent.root().ops().filter_map(|op| if let Op::Constant(value) = op { Some(value) } else { None });
+    let constants = parent.root().ops().filter_map(|op| {
+        if let Op::Constant(value) = op {
+            Some(value)
+        } else {
+            None
+        }
+    });
     let value = constants.filter(|&value| value != 0).choose(rng)?;
     let reach: f64 = if rng.random_bool(0.5) { 0.2 } else { 1.0 };
-    let (old, new) = (Op::Constant(value), rounded(f64::from(value) * libm::exp(rng.random_range(-reach..reach))));
-    Some(Program::from_prefix(&parent.root().ops().map(|op| if op == old { new } else { op }).collect::<Vec<_>>()))
+    let (old, new) = (
+        Op::Constant(value),
+        rounded(f64::from(value) * libm::exp(rng.random_range(-reach..reach))),
+    );
+    Some(Program::from_prefix(
+        &parent
+            .root()
+            .ops()
+            .map(|op| if op == old { new } else { op })
+            .collect::<Vec<_>>(),
+    ))
 }
 
 fn shrink(parent: &Program, rng: &mut impl Rng) -> Option<Program> {
     let at = pick_point(parent, 1.0, rng);
-    let tests = if parent.nodes()[at].op == Op::IfLte { 2 } else { 0 };
-    parent.subtree(at).args().skip(tests).choose(rng).map(|arg| parent.replace(at, arg))
+    let tests = if parent.nodes()[at].op == Op::IfLte {
+        2
+    } else {
+        0
+    };
+    parent
+        .subtree(at)
+        .args()
+        .skip(tests)
+        .choose(rng)
+        .map(|arg| parent.replace(at, arg))
 }
 
 /// A subtree that has an effect. It is often the root, since a whole behaviour is worth keeping whole.
 fn acting_part(program: &Program, rng: &mut impl Rng) -> usize {
-    let nodes = if rng.random_bool(0.15) { 1 } else { program.size() };
-    (0..nodes).filter(|&at| program.subtree(at).has_effect()).choose(rng).unwrap_or(0)
+    let nodes = if rng.random_bool(0.15) {
+        1
+    } else {
+        program.size()
+    };
+    (0..nodes)
+        .filter(|&at| program.subtree(at).has_effect())
+        .choose(rng)
+        .unwrap_or(0)
 }
 
-fn guard(parent: &Program, donor: &Program, primitives: &Primitives, rng: &mut impl Rng) -> Option<Program> {
+fn guard(
+    parent: &Program,
+    donor: &Program,
+    primitives: &Primitives,
+    rng: &mut impl Rng,
+) -> Option<Program> {
     let [a, b] = primitives.test(rng)?.map(Program::leaf);
     let other = match rng.random_range(0..4) {
         0 => donor.subtree(acting_part(donor, rng)).to_program(),
-        1 => Program::call(Op::Sequence, &[primitives.effect(rng)?.root(), primitives.effect(rng)?.root()]),
+        1 => Program::call(
+            Op::Sequence,
+            &[
+                primitives.effect(rng)?.root(),
+                primitives.effect(rng)?.root(),
+            ],
+        ),
         _ => primitives.effect(rng)?,
     };
     let at = acting_part(parent, rng);
     let [then, otherwise] = either_way(parent.subtree(at), other.root(), rng);
-    Some(parent.replace(at, Program::call(Op::IfLte, &[a.root(), b.root(), then, otherwise]).root()))
+    Some(parent.replace(
+        at,
+        Program::call(Op::IfLte, &[a.root(), b.root(), then, otherwise]).root(),
+    ))
 }
 
 fn insert(parent: &Program, primitives: &Primitives, rng: &mut impl Rng) -> Option<Program> {
     let (at, extra) = (acting_part(parent, rng), primitives.effect(rng)?);
-    Some(parent.replace(at, Program::call(Op::Sequence, &either_way(parent.subtree(at), extra.root(), rng)).root()))
+    Some(
+        parent.replace(
+            at,
+            Program::call(
+                Op::Sequence,
+                &either_way(parent.subtree(at), extra.root(), rng),
+            )
+            .root(),
+        ),
+    )
 }
 
-fn switch(parent: &Program, donor: &Program, primitives: &Primitives, rng: &mut impl Rng) -> Option<Program> {
+fn switch(
+    parent: &Program,
+    donor: &Program,
+    primitives: &Primitives,
+    rng: &mut impl Rng,
+) -> Option<Program> {
     let &(measure, span) = primitives.phases.choose(rng)?;
     let (a, b) = (Program::leaf(measure), Program::leaf(span.sample(rng)));
     let [then, otherwise] = either_way(parent.root(), donor.root(), rng);
-    Some(Program::call(Op::IfLte, &[a.root(), b.root(), then, otherwise]))
+    Some(Program::call(
+        Op::IfLte,
+        &[a.root(), b.root(), then, otherwise],
+    ))
 }

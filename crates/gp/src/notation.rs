@@ -1,7 +1,7 @@
 //! The papers' S-expressions, read and printed. DEAP's `F(a, b)` form is read too.
 
 use crate::op::Op;
-use crate::program::{MAX_DEPTH, MAX_SIZE, Program, Team, Tree};
+use crate::program::{Individual, MAX_DEPTH, MAX_SIZE, Program, Tree};
 use crate::vocabulary::{Vocabulary, is_separator};
 
 /// What is wrong with a program's text, and where. Lines and columns count from 1.
@@ -17,7 +17,11 @@ impl SyntaxError {
     pub(crate) fn at(text: &str, offset: usize, cause: impl Into<String>) -> Self {
         let before = text[..offset].trim_start_matches('\u{feff}');
         let column = before.rsplit('\n').next().unwrap_or("").chars().count() + 1;
-        Self { line: before.matches('\n').count() + 1, column, cause: cause.into() }
+        Self {
+            line: before.matches('\n').count() + 1,
+            column,
+            cause: cause.into(),
+        }
     }
 }
 
@@ -38,18 +42,33 @@ struct Open {
 
 impl<'a> Reader<'a> {
     pub fn new(text: &'a str, vocabulary: &'a Vocabulary) -> Self {
-        Self { text, offset: 0, vocabulary }
+        Self {
+            text,
+            offset: 0,
+            vocabulary,
+        }
     }
 
     pub fn error(&self, offset: usize, cause: impl Into<String>) -> SyntaxError {
         // Commas part arguments, so a decimal one shows only as a fault nearby.
         let from = self.text[..offset].rfind('\n').unwrap_or(0);
-        let read = self.text.get(from..self.offset).unwrap_or_default().as_bytes();
-        let has_comma = read.windows(3).any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']));
+        let read = self
+            .text
+            .get(from..self.offset)
+            .unwrap_or_default()
+            .as_bytes();
+        let has_comma = read
+            .windows(3)
+            .any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']));
         SyntaxError::at(
             self.text,
             offset,
-            cause.into() + if has_comma { " (write decimals with a point, not a comma)" } else { "" },
+            cause.into()
+                + if has_comma {
+                    " (write decimals with a point, not a comma)"
+                } else {
+                    ""
+                },
         )
     }
 
@@ -57,13 +76,17 @@ impl<'a> Reader<'a> {
     pub fn next(&mut self) -> (&'a str, usize) {
         let mut rest = &self.text[self.offset..];
         loop {
-            rest = rest.trim_start_matches(|c| is_separator(c) && !matches!(c, '(' | ')' | ';' | '<' | '>'));
+            rest = rest.trim_start_matches(|c| {
+                is_separator(c) && !matches!(c, '(' | ')' | ';' | '<' | '>')
+            });
             if !rest.starts_with(';') {
                 break;
             }
             rest = rest.trim_start_matches(|c| c != '\n' && c != '\r');
         }
-        let mark = ["(", ")", "<=", ">=", "<", ">"].into_iter().find(|mark| rest.starts_with(mark));
+        let mark = ["(", ")", "<=", ">=", "<", ">"]
+            .into_iter()
+            .find(|mark| rest.starts_with(mark));
         let len = mark.map_or_else(|| rest.find(is_separator).unwrap_or(rest.len()), str::len);
         let start = self.text.len() - rest.len();
         self.offset = start + len;
@@ -86,8 +109,13 @@ impl<'a> Reader<'a> {
     fn primitive(&self, word: &str, offset: usize) -> Result<Op, SyntaxError> {
         match word {
             "" | "(" | ")" => Err(self.error(offset, "expected a name after `(`")),
-            _ if word.eq_ignore_ascii_case("TEAM") => Err(self.error(offset, "`TEAM` can only be the outermost form")),
-            _ => self.vocabulary.lookup(word).map_err(|cause| self.error(offset, cause)),
+            _ if word.eq_ignore_ascii_case("TEAM") => {
+                Err(self.error(offset, "`TEAM` can only be the outermost form"))
+            }
+            _ => self
+                .vocabulary
+                .lookup(word)
+                .map_err(|cause| self.error(offset, cause)),
         }
     }
 
@@ -95,7 +123,10 @@ impl<'a> Reader<'a> {
         let (name, arity) = (self.vocabulary.name(call.op), call.op.arity());
         self.error(
             call.offset,
-            format!("`{name}` takes {arity} argument{}, but has {found}", if arity == 1 { "" } else { "s" }),
+            format!(
+                "`{name}` takes {arity} argument{}, but has {found}",
+                if arity == 1 { "" } else { "s" }
+            ),
         )
     }
 
@@ -105,7 +136,11 @@ impl<'a> Reader<'a> {
         loop {
             let (token, offset) = self.next();
             match (token, open.last()) {
-                ("", None) => return Err(self.error(offset, "expected a program, such as (IFLTE S0 S1 MF TL)")),
+                ("", None) => {
+                    return Err(
+                        self.error(offset, "expected a program, such as (IFLTE S0 S1 MF TL)")
+                    );
+                }
                 ("", Some(call)) => return Err(self.error(call.offset, "this `(` is never closed")),
                 (")", None) => return Err(self.error(offset, "this `)` closes nothing")),
                 (")", Some(call)) if call.args < call.op.arity() => {
@@ -116,29 +151,46 @@ impl<'a> Reader<'a> {
                     return Err(self.wrong_arity(call, "more; is a `)` missing?"));
                 }
                 _ => {
-                    let (word, at) = if token == "(" { self.next() } else { (token, offset) };
+                    let (word, at) = if token == "(" {
+                        self.next()
+                    } else {
+                        (token, offset)
+                    };
                     let op = self.primitive(word, at)?;
                     if open.len() == MAX_DEPTH {
-                        return Err(
-                            self.error(offset, format!("the program is nested past the limit of depth {MAX_DEPTH}"))
-                        );
+                        return Err(self.error(
+                            offset,
+                            format!("the program is nested past the limit of depth {MAX_DEPTH}"),
+                        ));
                     }
                     if ops.len() == MAX_SIZE {
-                        return Err(self.error(offset, format!("the program is past the limit of {MAX_SIZE} nodes")));
+                        return Err(self.error(
+                            offset,
+                            format!("the program is past the limit of {MAX_SIZE} nodes"),
+                        ));
                     }
                     ops.push(op);
                     if let Some(parent) = open.last_mut() {
                         parent.args += 1;
                     }
-                    let deap_call =
-                        token != "(" && self.text[self.offset..].starts_with(if op.arity() > 0 { "(" } else { "()" });
+                    let deap_call = token != "("
+                        && self.text[self.offset..].starts_with(if op.arity() > 0 {
+                            "("
+                        } else {
+                            "()"
+                        });
                     self.offset += usize::from(deap_call);
                     if token == "(" || deap_call {
-                        open.push(Open { op, offset, args: 0 });
+                        open.push(Open {
+                            op,
+                            offset,
+                            args: 0,
+                        });
                     } else if op.arity() > 0 {
-                        return Err(
-                            self.error(offset, format!("`{word}` needs parentheses round it and its arguments"))
-                        );
+                        return Err(self.error(
+                            offset,
+                            format!("`{word}` needs parentheses round it and its arguments"),
+                        ));
                     }
                 }
             }
@@ -148,7 +200,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn team(&mut self) -> Result<Team, SyntaxError> {
+    fn team(&mut self) -> Result<Individual, SyntaxError> {
         let (mut ahead, start) = (self.clone(), self.peek().1);
         if !(ahead.accept("(") && ahead.accept("TEAM")) {
             return Ok(vec![self.tree()?]);
@@ -166,18 +218,21 @@ impl<'a> Reader<'a> {
 }
 
 /// Reads one S-expression, or `(TEAM a b c)`.
-pub fn parse(text: &str, vocabulary: &Vocabulary) -> Result<Team, SyntaxError> {
+pub fn parse(text: &str, vocabulary: &Vocabulary) -> Result<Individual, SyntaxError> {
     let mut reader = Reader::new(text, vocabulary);
     let team = reader.team()?;
     match reader.next() {
         ("", _) => Ok(team),
         (")", offset) => Err(reader.error(offset, "this `)` closes nothing")),
-        (_, offset) => Err(reader.error(offset, "the program has already ended; join two steps with PROGN2")),
+        (_, offset) => Err(reader.error(
+            offset,
+            "the program has already ended; join two steps with PROGN2",
+        )),
     }
 }
 
 /// Reads one or more programs, one after another.
-pub fn parse_many(text: &str, vocabulary: &Vocabulary) -> Result<Vec<Team>, SyntaxError> {
+pub fn parse_many(text: &str, vocabulary: &Vocabulary) -> Result<Vec<Individual>, SyntaxError> {
     let mut reader = Reader::new(text, vocabulary);
     let mut teams = vec![reader.team()?];
     while !reader.peek().0.is_empty() {
@@ -205,8 +260,15 @@ pub(crate) fn flat(tree: Tree, vocabulary: &Vocabulary) -> String {
 
 /// The team on one line.
 pub fn print(team: &[Program], vocabulary: &Vocabulary) -> String {
-    let trees: Vec<String> = team.iter().map(|program| flat(program.root(), vocabulary)).collect();
-    if trees.len() == 1 { trees.concat() } else { format!("(TEAM {})", trees.join(" ")) }
+    let trees: Vec<String> = team
+        .iter()
+        .map(|program| flat(program.root(), vocabulary))
+        .collect();
+    if trees.len() == 1 {
+        trees.concat()
+    } else {
+        format!("(TEAM {})", trees.join(" "))
+    }
 }
 
 fn write_indented(tree: Tree, vocabulary: &Vocabulary, indent: usize, out: &mut String) {
@@ -216,7 +278,8 @@ fn write_indented(tree: Tree, vocabulary: &Vocabulary, indent: usize, out: &mut 
     }
     out.push('(');
     out.push_str(&vocabulary.name(tree.op()));
-    let short_test = tree.op() == Op::IfLte && tree.args().take(2).map(Tree::size).sum::<usize>() <= FLAT_NODES;
+    let short_test =
+        tree.op() == Op::IfLte && tree.args().take(2).map(Tree::size).sum::<usize>() <= FLAT_NODES;
     for (i, arg) in tree.args().enumerate() {
         if short_test && i < 2 {
             out.push(' ');

@@ -21,10 +21,10 @@ pub struct Program {
 }
 
 /// A controller for a team: one tree that every robot runs, or one tree for each robot.
-pub type Team = Vec<Program>;
+pub type Individual = Vec<Program>;
 
 /// The number of nodes in all of a team's trees.
-pub fn team_size(team: &[Program]) -> usize {
+pub fn node_count(team: &[Program]) -> usize {
     team.iter().map(Program::size).sum()
 }
 
@@ -69,7 +69,9 @@ impl<'a> Tree<'a> {
     }
 
     pub fn to_program(self) -> Program {
-        Program { nodes: self.0.to_vec() }
+        Program {
+            nodes: self.0.to_vec(),
+        }
     }
 }
 
@@ -83,7 +85,10 @@ impl Program {
         assert_eq!(op.arity(), args.len());
         let len = 1 + args.iter().map(|arg| arg.size()).sum::<usize>();
         let mut nodes = Vec::with_capacity(len);
-        nodes.push(Node { op, len: len as u32 });
+        nodes.push(Node {
+            op,
+            len: len as u32,
+        });
         args.iter().for_each(|arg| nodes.extend_from_slice(arg.0));
         Self { nodes }
     }
@@ -92,7 +97,8 @@ impl Program {
     pub(crate) fn from_prefix(ops: &[Op]) -> Self {
         let mut nodes: Vec<Node> = ops.iter().map(|&op| Node { op, len: 1 }).collect();
         for at in (0..nodes.len()).rev() {
-            let end = (0..nodes[at].op.arity()).fold(at + 1, |arg, _| arg + nodes[arg].len as usize);
+            let end =
+                (0..nodes[at].op.arity()).fold(at + 1, |arg, _| arg + nodes[arg].len as usize);
             nodes[at].len = (end - at) as u32;
         }
         assert_eq!(nodes[0].len as usize, nodes.len());

@@ -29,9 +29,11 @@ impl Writer<'_> {
         match tree.op() {
             Op::Input(i) => &self.vocabulary.inputs()[usize::from(i)].unit,
             Op::Timer(_) => "steps",
-            Op::Arithmetic(op) if op.spelling().keeps_unit => {
-                tree.args().map(|arg| self.unit(arg)).find(|unit| !unit.is_empty()).unwrap_or("")
-            }
+            Op::Arithmetic(op) if op.spelling().keeps_unit => tree
+                .args()
+                .map(|arg| self.unit(arg))
+                .find(|unit| !unit.is_empty())
+                .unwrap_or(""),
             _ => "",
         }
     }
@@ -49,7 +51,12 @@ impl Writer<'_> {
         let args: Vec<Tree> = tree.args().collect();
         let arg = |i: usize| self.value(args[i]);
         match tree.op() {
-            Op::IfLte => format!("(if {} then {} else {})", self.test(args[0], args[1], "<="), arg(2), arg(3)),
+            Op::IfLte => format!(
+                "(if {} then {} else {})",
+                self.test(args[0], args[1], "<="),
+                arg(2),
+                arg(3)
+            ),
             Op::Sequence => arg(1),
             Op::Arithmetic(op) => fill(op.spelling().plain, &[&arg(0), &arg(1)]),
             Op::Set(i) => format!("M{i} = {}", arg(0)),
@@ -62,24 +69,41 @@ impl Writer<'_> {
     fn line(&mut self, depth: usize, text: String, parts: &[Program], node: Option<usize>) {
         let mut notes: Vec<String> = Vec::new();
         for op in parts.iter().flat_map(|part| part.root().ops()) {
-            let note = self.vocabulary.meaning(op).map(|meaning| format!("{}: {meaning}", self.vocabulary.name(op)));
+            let note = self
+                .vocabulary
+                .meaning(op)
+                .map(|meaning| format!("{}: {meaning}", self.vocabulary.name(op)));
             notes.extend(note.filter(|note| !notes.contains(note)));
         }
-        self.lines.push(RuleLine { depth, text, note: notes.join("; "), node });
+        self.lines.push(RuleLine {
+            depth,
+            text,
+            note: notes.join("; "),
+            node,
+        });
     }
 
     fn block(&mut self, block: &[Statement], depth: usize, keyword: &str) {
         for statement in block {
             match statement {
-                Statement::Do(step, at) => {
-                    self.line(depth, self.value(step.root()), std::slice::from_ref(step), Some(*at))
-                }
+                Statement::Do(step, at) => self.line(
+                    depth,
+                    self.value(step.root()),
+                    std::slice::from_ref(step),
+                    Some(*at),
+                ),
                 Statement::If(sides, [then, otherwise], at) => {
-                    let (relation, first, second) =
-                        if then.is_empty() { (">", otherwise, then) } else { ("<=", then, otherwise) };
+                    let (relation, first, second) = if then.is_empty() {
+                        (">", otherwise, then)
+                    } else {
+                        ("<=", then, otherwise)
+                    };
                     self.line(
                         depth,
-                        format!("{keyword}if {}:", self.test(sides[0].root(), sides[1].root(), relation)),
+                        format!(
+                            "{keyword}if {}:",
+                            self.test(sides[0].root(), sides[1].root(), relation)
+                        ),
                         sides,
                         Some(*at),
                     );
@@ -98,12 +122,23 @@ impl Writer<'_> {
 
 /// One pass of a program as if/else. What has no effect is left out.
 pub fn rule_lines(program: &Program, vocabulary: &Vocabulary) -> Vec<RuleLine> {
-    let (mut writer, block) = (Writer { vocabulary, lines: Vec::new() }, lift(program, vocabulary));
+    let (mut writer, block) = (
+        Writer {
+            vocabulary,
+            lines: Vec::new(),
+        },
+        lift(program, vocabulary),
+    );
     writer.block(block.as_deref().unwrap_or_default(), 0, "");
     if writer.lines.is_empty() {
         writer.line(
             0,
-            if block.is_some() { "do nothing" } else { "(too deeply nested to show as rules)" }.into(),
+            if block.is_some() {
+                "do nothing"
+            } else {
+                "(too deeply nested to show as rules)"
+            }
+            .into(),
             &[],
             None,
         );

@@ -32,12 +32,19 @@ impl Facts {
                 let (x, y) = (bounds(then), bounds(otherwise));
                 (x.0.min(y.0), x.1.max(y.1))
             }
-            Op::Sequence | Op::Set(_) => bounds(tree.args().last().expect("a function has arguments")),
+            Op::Sequence | Op::Set(_) => {
+                bounds(tree.args().last().expect("a function has arguments"))
+            }
             Op::Arithmetic(op) => {
                 // Each function is monotonic in each argument, so its extremes are at corners.
                 let [x, y] = tree.split().map(bounds);
-                let corners = [(x.0, y.0), (x.0, y.1), (x.1, y.0), (x.1, y.1)].map(|(a, b)| op.apply(a, b));
-                corners.into_iter().fold((Value::MAX, Value::MIN), |(low, high), v| (low.min(v), high.max(v)))
+                let corners =
+                    [(x.0, y.0), (x.0, y.1), (x.1, y.0), (x.1, y.1)].map(|(a, b)| op.apply(a, b));
+                corners
+                    .into_iter()
+                    .fold((Value::MAX, Value::MIN), |(low, high), v| {
+                        (low.min(v), high.max(v))
+                    })
             }
             op => vocabulary.bounds(op),
         }
@@ -48,10 +55,18 @@ impl Facts {
         for (a, b, holds) in &self.0 {
             let (small, large, gap) = if *holds { (a, b, 0) } else { (b, a, 1) };
             if small.root() == tree {
-                high = high.min(Self::wide_bounds(large.root(), vocabulary).1.saturating_sub(gap));
+                high = high.min(
+                    Self::wide_bounds(large.root(), vocabulary)
+                        .1
+                        .saturating_sub(gap),
+                );
             }
             if large.root() == tree {
-                low = low.max(Self::wide_bounds(small.root(), vocabulary).0.saturating_add(gap));
+                low = low.max(
+                    Self::wide_bounds(small.root(), vocabulary)
+                        .0
+                        .saturating_add(gap),
+                );
             }
         }
         (low, high)
@@ -71,7 +86,11 @@ impl Facts {
             }
         }
         let (x, y) = (self.bounds(a, vocabulary), self.bounds(b, vocabulary));
-        if x.1 <= y.0 { Some(true) } else { (x.0 > y.1).then_some(false) }
+        if x.1 <= y.0 {
+            Some(true)
+        } else {
+            (x.0 > y.1).then_some(false)
+        }
     }
 }
 
@@ -85,7 +104,10 @@ struct Simplifier<'a> {
 pub fn simplify(program: &Program, vocabulary: &Vocabulary) -> Program {
     let mut best = program.clone();
     loop {
-        let simplifier = Simplifier { vocabulary, present: best.root().ops().collect() };
+        let simplifier = Simplifier {
+            vocabulary,
+            present: best.root().ops().collect(),
+        };
         let next = or_zero(simplifier.reduce(best.root(), false, &mut Facts::default()));
         if next.size() >= best.size() || next.depth() > program.depth() {
             return best;
@@ -111,25 +133,41 @@ impl Simplifier<'_> {
         match tree.op() {
             Op::IfLte => self.choice(tree, wanted, facts),
             Op::Arithmetic(op) if wanted => {
-                let [a, b] = tree.split().map(|arg| or_zero(self.reduce(arg, true, facts)));
+                let [a, b] = tree
+                    .split()
+                    .map(|arg| or_zero(self.reduce(arg, true, facts)));
                 Some(self.arithmetic(op, a, b))
             }
             op @ (Op::Sequence | Op::Arithmetic(_)) => {
                 let [a, b] = tree.split();
-                let joiner = if op == Op::Arithmetic(Arithmetic::Add) { op } else { Op::Sequence };
-                join(joiner, self.reduce(a, false, facts), self.reduce(b, wanted, facts))
+                let joiner = if op == Op::Arithmetic(Arithmetic::Add) {
+                    op
+                } else {
+                    Op::Sequence
+                };
+                join(
+                    joiner,
+                    self.reduce(a, false, facts),
+                    self.reduce(b, wanted, facts),
+                )
             }
             Op::Set(register) => {
                 let [arg] = tree.split();
-                if !self.present.contains(&Op::Register(register)) || arg.op() == Op::Register(register) {
+                if !self.present.contains(&Op::Register(register))
+                    || arg.op() == Op::Register(register)
+                {
                     return self.reduce(arg, wanted, facts);
                 }
                 let value = or_zero(self.reduce(arg, true, facts));
                 *facts = Facts::default();
                 Some(Program::call(tree.op(), &[value.root()]))
             }
-            Op::Register(register) if !self.present.contains(&Op::Set(register)) => wanted.then(|| or_zero(None)),
-            Op::Reset(timer) if !self.present.contains(&Op::Timer(timer)) => wanted.then(|| or_zero(None)),
+            Op::Register(register) if !self.present.contains(&Op::Set(register)) => {
+                wanted.then(|| or_zero(None))
+            }
+            Op::Reset(timer) if !self.present.contains(&Op::Timer(timer)) => {
+                wanted.then(|| or_zero(None))
+            }
             op if op.has_effect() => {
                 *facts = Facts::default();
                 Some(Program::leaf(op))
@@ -159,15 +197,23 @@ impl Simplifier<'_> {
         if let Some(holds) = facts.decide(a.root(), b.root(), self.vocabulary) {
             return without_test(self.reduce(if holds { then } else { otherwise }, wanted, facts));
         }
-        let [then, otherwise] = [(then, true), (otherwise, false)]
-            .map(|(branch, holds)| self.reduce(branch, wanted, &mut facts.with(a.root(), b.root(), holds)));
-        if [&then, &otherwise].into_iter().flatten().any(|branch| branch.root().has_effect()) {
+        let [then, otherwise] = [(then, true), (otherwise, false)].map(|(branch, holds)| {
+            self.reduce(branch, wanted, &mut facts.with(a.root(), b.root(), holds))
+        });
+        if [&then, &otherwise]
+            .into_iter()
+            .flatten()
+            .any(|branch| branch.root().has_effect())
+        {
             *facts = Facts::default();
         }
         if then == otherwise {
             return without_test(then);
         }
         let (then, otherwise) = (or_zero(then), or_zero(otherwise));
-        Some(Program::call(Op::IfLte, &[a.root(), b.root(), then.root(), otherwise.root()]))
+        Some(Program::call(
+            Op::IfLte,
+            &[a.root(), b.root(), then.root(), otherwise.root()],
+        ))
     }
 }

@@ -40,7 +40,9 @@ pub struct Vocabulary {
 }
 
 /// Words of the two notations that are not primitives.
-const KEYWORDS: [&str; 10] = ["TEAM", "ROBOT", "STATE", "LAYER", "WHEN", "DO", "THEN", "AND", "OR", "ALWAYS"];
+const KEYWORDS: [&str; 10] = [
+    "TEAM", "ROBOT", "STATE", "LAYER", "WHEN", "DO", "THEN", "AND", "OR", "ALWAYS",
+];
 
 impl Vocabulary {
     /// Fails with the name and the cause if one is taken or could not be read back.
@@ -49,7 +51,12 @@ impl Vocabulary {
         actions: Vec<Action>,
         constants: Vec<(String, Value)>,
     ) -> Result<Self, (String, String)> {
-        let mut vocabulary = Self { inputs, actions, constants, by_name: HashMap::new() };
+        let mut vocabulary = Self {
+            inputs,
+            actions,
+            constants,
+            by_name: HashMap::new(),
+        };
         let ops = (Arithmetic::ALL.iter().copied().map(Op::Arithmetic))
             .chain([Op::IfLte, Op::Sequence, Op::Last, Op::Random])
             .chain((0..REGISTERS).flat_map(|i| [Op::Register(i), Op::Set(i)]))
@@ -60,12 +67,16 @@ impl Vocabulary {
         for op in ops {
             let name = vocabulary.name(op).to_uppercase();
             if name.is_empty() || name.parse::<f64>().is_ok() || name.contains(is_separator) {
-                let cause =
-                    format!("`{name}` cannot be a name: it must be one word, not a number, without ( ) < > , or ;");
+                let cause = format!(
+                    "`{name}` cannot be a name: it must be one word, not a number, without ( ) < > , or ;"
+                );
                 return Err((name, cause));
             }
-            if KEYWORDS.contains(&name.as_str()) || vocabulary.by_name.insert(name.clone(), op).is_some() {
-                let cause = format!("the name `{name}` is given twice, or is one of the language's own");
+            if KEYWORDS.contains(&name.as_str())
+                || vocabulary.by_name.insert(name.clone(), op).is_some()
+            {
+                let cause =
+                    format!("the name `{name}` is given twice, or is one of the language's own");
                 return Err((name, cause));
             }
         }
@@ -93,12 +104,24 @@ impl Vocabulary {
     pub fn bounds(&self, op: Op) -> (Value, Value) {
         match op {
             Op::Input(i) => self.inputs[usize::from(i)].bounds,
-            Op::Action(i) => self.actions[usize::from(i)].returns.map_or((0, 0), |i| self.bounds(Op::Input(i))),
+            Op::Action(i) => self.actions[usize::from(i)]
+                .returns
+                .map_or((0, 0), |i| self.bounds(Op::Input(i))),
             Op::Reset(_) => (0, 0),
             Op::Timer(_) => (0, Value::MAX),
-            Op::Last => (0, self.actions.iter().map(|a| Value::from(a.motion) + 1).max().unwrap_or(0) * ONE),
+            Op::Last => (
+                0,
+                self.actions
+                    .iter()
+                    .map(|a| Value::from(a.motion) + 1)
+                    .max()
+                    .unwrap_or(0)
+                    * ONE,
+            ),
             Op::Random => (0, ONE - 1),
-            _ => self.constant(op).map_or((Value::MIN, Value::MAX), |value| (value, value)),
+            _ => self
+                .constant(op)
+                .map_or((Value::MIN, Value::MAX), |value| (value, value)),
         }
     }
 
@@ -114,8 +137,10 @@ impl Vocabulary {
                 let mut motions: Vec<&Action> = self.actions.iter().collect();
                 motions.sort_by_key(|action| action.motion);
                 motions.dedup_by_key(|action| action.motion);
-                let numbered: Vec<String> =
-                    motions.iter().map(|action| format!("{} {}", action.motion + 1, action.name)).collect();
+                let numbered: Vec<String> = motions
+                    .iter()
+                    .map(|action| format!("{} {}", action.motion + 1, action.name))
+                    .collect();
                 Some(format!("latest action ({})", numbered.join(", ")))
             }
             _ => None,
@@ -142,23 +167,47 @@ impl Vocabulary {
 
     /// The primitive or number that `word` spells, in any letter case. The error suggests the nearest name.
     pub fn lookup(&self, word: &str) -> Result<Op, String> {
-        if let Some(&op) = self.by_name.get(word).or_else(|| self.by_name.get(&word.to_uppercase())) {
+        if let Some(&op) = self
+            .by_name
+            .get(word)
+            .or_else(|| self.by_name.get(&word.to_uppercase()))
+        {
             return Ok(op);
         }
         if let Ok(number) = word.parse::<f64>() {
             let range = "constants are finite and lie within ±2147483.647";
-            return to_value(number).map(Op::Constant).ok_or_else(|| format!("`{word}` is out of range: {range}"));
+            return to_value(number)
+                .map(Op::Constant)
+                .ok_or_else(|| format!("`{word}` is out of range: {range}"));
         }
         let word: String = word.chars().take(40).collect();
         let upper = word.to_uppercase();
         // Of names as near, one with the same ends is likelier: `S02` and not `M2`, for `S2`.
         let ends = |name: &str| (name.chars().next(), name.chars().last());
-        let nearness = |name: &String| (strsim::damerau_levenshtein(name, &upper), ends(name) != ends(&upper));
+        let nearness = |name: &String| {
+            (
+                strsim::damerau_levenshtein(name, &upper),
+                ends(name) != ends(&upper),
+            )
+        };
         let nearest = self.by_name.keys().map(|name| (nearness(name), name)).min();
-        let functions: Vec<&str> = Arithmetic::ALL.iter().map(|op| op.spelling().name).collect();
-        let inputs: Vec<&str> = self.inputs.iter().map(|input| input.name.as_str()).collect();
-        let actions: Vec<&str> = self.actions.iter().map(|action| action.name.as_str()).collect();
-        let hint = nearest.filter(|n| n.0.0 == 1).map_or(String::new(), |n| format!(" (did you mean `{}`?)", n.1));
+        let functions: Vec<&str> = Arithmetic::ALL
+            .iter()
+            .map(|op| op.spelling().name)
+            .collect();
+        let inputs: Vec<&str> = self
+            .inputs
+            .iter()
+            .map(|input| input.name.as_str())
+            .collect();
+        let actions: Vec<&str> = self
+            .actions
+            .iter()
+            .map(|action| action.name.as_str())
+            .collect();
+        let hint = nearest
+            .filter(|n| n.0.0 == 1)
+            .map_or(String::new(), |n| format!(" (did you mean `{}`?)", n.1));
         Err(format!(
             "this robot has no `{word}`{hint}; its inputs are {}, its actions are {}, and the functions are IFLTE PROGN2 {}",
             inputs.join(" "),

@@ -7,18 +7,31 @@
 use evorover_lab::baselines::{BASELINES, Baseline, Effort, SHIPPED, tune};
 use evorover_lab::{Experiment, Request};
 
-const EFFORT: Effort = Effort { rounds: 10, candidates: 16, episodes: 16 };
+const EFFORT: Effort = Effort {
+    rounds: 10,
+    candidates: 16,
+    episodes: 16,
+};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut shipped = SHIPPED.clone();
     for argument in std::env::args().skip(1) {
         let (preset, robot) = argument.split_once('/').ok_or("expected PRESET/ROBOT")?;
-        let experiment = Experiment::load(&Request { robot: Some(robot.into()), ..Request::new(preset) })?;
-        let suits = |baseline: &&Baseline| baseline.source(&experiment, Default::default()).is_some();
+        let experiment = Experiment::load(&Request {
+            robot: Some(robot.into()),
+            ..Request::new(preset)
+        })?;
+        let suits =
+            |baseline: &&Baseline| baseline.source(&experiment, Default::default()).is_some();
         let baselines: Vec<&Baseline> = BASELINES.iter().filter(suits).collect();
         let names = baselines.iter().map(|baseline| baseline.name.to_string());
-        let entry = names.zip(tune(&experiment, &baselines, Some(EFFORT))?).collect();
-        shipped.entry(preset.into()).or_default().insert(robot.into(), entry);
+        let entry = names
+            .zip(tune(&experiment, &baselines, Some(EFFORT))?)
+            .collect();
+        shipped
+            .entry(preset.into())
+            .or_default()
+            .insert(robot.into(), entry);
     }
 
     println!("# Factors on the lengths, times and chances in each baseline, by preset and robot.");

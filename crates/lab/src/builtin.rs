@@ -13,17 +13,26 @@ macro_rules! files {
     };
 }
 
-pub const PRESETS: &[Builtin] = files!("presets", ".toml", "koza" "koza-2" "ito" "wall" "explore" "sweep");
-pub const ROBOTS: &[Builtin] = files!("robots", ".toml", "koza" "ito" "crazyflie" "turtlebot3" "epuck" "thymio");
-pub const PROGRAMS: &[Builtin] = files!("programs", ".lisp", "koza-gen0" "koza-best" "koza-2-best" "ito-best");
+pub const PRESETS: &[Builtin] =
+    files!("presets", ".toml", "koza" "koza-2" "ito" "wall" "explore" "sweep");
+pub const ROBOTS: &[Builtin] =
+    files!("robots", ".toml", "koza" "ito" "crazyflie" "turtlebot3" "epuck" "thymio");
+pub const PROGRAMS: &[Builtin] =
+    files!("programs", ".lisp", "koza-gen0" "koza-best" "koza-2-best" "ito-best");
 pub(crate) const DEFAULTS: &str = include_str!("../data/defaults.toml");
 
 impl Builtin {
     pub fn find(list: &[Self], name: &str) -> Option<Self> {
-        list.iter().copied().find(|builtin| builtin.name.eq_ignore_ascii_case(name))
+        list.iter()
+            .copied()
+            .find(|builtin| builtin.name.eq_ignore_ascii_case(name))
     }
 
     pub fn summary(&self) -> &'static str {
-        self.text.lines().next().unwrap_or("").trim_start_matches(['#', ';', ' '])
+        self.text
+            .lines()
+            .next()
+            .unwrap_or("")
+            .trim_start_matches(['#', ';', ' '])
     }
 }

@@ -22,21 +22,29 @@ impl Cases {
 
     /// For a caller that evaluates one program after another.
     pub fn keeping_evaluations() -> Self {
-        Self { keeps_evaluations: true, ..Self::default() }
+        Self {
+            keeps_evaluations: true,
+            ..Self::default()
+        }
     }
 
     pub(crate) fn get(&self, experiment: &Experiment, id: CaseId) -> Result<Case> {
-        let (key, kept) =
-            ((experiment.settings.seed, id), || self.kept.lock().expect("no thread panics with the lock"));
+        let (key, kept) = ((experiment.settings.seed, id), || {
+            self.kept.lock().expect("no thread panics with the lock")
+        });
         if let Some(case) = kept().get(&key) {
             return Ok(case.clone());
         }
         let case = experiment.case(id)?;
         // Robots that may face any way fill a far larger index.
         let per_wall = if experiment.robot.on_compass { 1 } else { 8 };
-        let size = 500 + per_wall * case.stage.world.walls.len() + case.stage.course.targets().len() / 2;
+        let size = 500
+            + per_wall * case.instance.world.walls.len()
+            + case.instance.targets.positions().len() / 2;
         let recurs = match id.purpose {
-            Purpose::Validation => id.index < PRUNING_FACTOR * experiment.settings.search.validation,
+            Purpose::Validation => {
+                id.index < PRUNING_FACTOR * experiment.settings.search.validation
+            }
             Purpose::Evaluation => self.keeps_evaluations && id.index < Self::KEPT_EVALUATIONS,
             _ => false,
         };

@@ -39,7 +39,10 @@ impl From<evorover_sim::SetupError> for Error {
 pub(crate) fn suggest<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) -> String {
     let names: Vec<&str> = names.into_iter().collect();
     let likeness = |name: &str| strsim::jaro_winkler(&word.to_lowercase(), &name.to_lowercase());
-    match names.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+    match names
+        .iter()
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    {
         Some(name) if likeness(name) > 0.75 => format!("; did you mean `{name}`?"),
         _ => format!("; the choices are {}", names.join(", ")),
     }

@@ -26,15 +26,20 @@ mod views;
 pub use assess::{Assessment, EpisodeResult, ProgramSummary};
 pub use builtin::{Builtin, PRESETS, PROGRAMS, ROBOTS};
 pub use cases::Cases;
-pub use driver::{Driver, NamedProgram};
+pub use driver::{NamedProgram, Policy};
 pub use error::{Error, Result};
 pub use experiment::*;
-pub use folder::{BEST_FILE, Checkpoint, FORMAT, Folder, HISTORY_FILE, Staged, Stored, check_outputs, write_file};
+pub use folder::{
+    BEST_FILE, Checkpoint, FORMAT, Folder, HISTORY_FILE, Staged, Stored, check_outputs, write_file,
+};
 pub use pilot::Compiled;
 pub use programs::{load_program, load_programs};
 pub use remote::{BySeed, Carrier, Cluster, Worker};
 pub use run::{Clock, Extension, Observer, Run, Status, check_time};
-pub use search::{Champion, Evaluator, Evolution, Findings, Generation, Measures, Member, Tested, Work};
+pub use search::{
+    Champion, Evaluator, Evolution, Generation, Measures, ScoredProgram, SearchHistory, Tested,
+    Work,
+};
 pub use seeds::Purpose;
 pub use stats::mean;
 pub use table::{Table, readable};

@@ -1,6 +1,6 @@
 //! Where programs meet the simulator.
 
-use crate::driver::Driver;
+use crate::driver::Policy;
 use crate::experiment::{Case, Experiment};
 use evorover_gp::{Code, Label, Machine, Op, Place, Program, Value, compile};
 use evorover_sim::{Controller, Decision, Episode, Frontier, Outcome, Watch, mix};
@@ -17,15 +17,31 @@ pub struct Compiled {
 
 impl Compiled {
     pub fn new(team: &[Program], experiment: &Experiment) -> Self {
-        let codes: Vec<Code> = team.iter().map(|tree| compile(tree, &experiment.vocabulary)).collect();
+        let codes: Vec<Code> = team
+            .iter()
+            .map(|tree| compile(tree, &experiment.vocabulary))
+            .collect();
         let (mut reads, mut forgetful) = (vec![false; experiment.robot.inputs.len()], true);
         for code in &codes {
-            reads.iter_mut().zip(&code.is_read).for_each(|(any, this)| *any |= this);
-            let remembers =
-                |place| matches!(place, Place::Terminal(Op::Register(_) | Op::Timer(_) | Op::Last | Op::Random));
-            forgetful &= !code.own_slots().any(|(slot, place)| code.is_read[usize::from(slot)] && remembers(place));
+            reads
+                .iter_mut()
+                .zip(&code.is_read)
+                .for_each(|(any, this)| *any |= this);
+            let remembers = |place| {
+                matches!(
+                    place,
+                    Place::Terminal(Op::Register(_) | Op::Timer(_) | Op::Last | Op::Random)
+                )
+            };
+            forgetful &= !code
+                .own_slots()
+                .any(|(slot, place)| code.is_read[usize::from(slot)] && remembers(place));
         }
-        Self { codes, reads, forgetful }
+        Self {
+            codes,
+            reads,
+            forgetful,
+        }
     }
 }
 
@@ -45,8 +61,8 @@ impl Case {
 
     fn episode(&self, steps: u32, measure_overlap: bool) -> Episode<'_> {
         Episode {
-            world: &self.stage.world,
-            course: &self.stage.course,
+            world: &self.instance.world,
+            course: &self.instance.targets,
             starts: &self.starts,
             steps,
             seed: self.seed,
@@ -55,29 +71,54 @@ impl Case {
     }
 
     fn pilot<'a, T>(&self, compiled: &'a Compiled, trail: T) -> Pilot<'a, T> {
-        let machine = |robot| Machine::new(&compiled.codes[robot % compiled.codes.len()], self.random_seed(robot));
-        Pilot { compiled, machines: (0..self.starts.len()).map(machine).collect(), remembered: Vec::new(), trail }
+        let machine = |robot| {
+            Machine::new(
+                &compiled.codes[robot % compiled.codes.len()],
+                self.random_seed(robot),
+            )
+        };
+        Pilot {
+            compiled,
+            machines: (0..self.starts.len()).map(machine).collect(),
+            remembered: Vec::new(),
+            trail,
+        }
     }
 
     /// Runs the first `steps` steps at full speed.
-    pub fn run(&self, experiment: &Experiment, compiled: &Compiled, steps: u32, measure_overlap: bool) -> Outcome {
-        self.episode(steps, measure_overlap).run(experiment.level, &mut self.pilot(compiled, |_, _| {}), ())
+    pub fn run(
+        &self,
+        experiment: &Experiment,
+        compiled: &Compiled,
+        steps: u32,
+        measure_overlap: bool,
+    ) -> Outcome {
+        self.episode(steps, measure_overlap).run(
+            experiment.level,
+            &mut self.pilot(compiled, |_, _| {}),
+            (),
+        )
     }
 
     /// Runs the whole episode, showing `watch` every step and `trail` every instruction of each robot before it.
     pub fn watch(
         &self,
         experiment: &Experiment,
-        driver: &Driver,
+        policy: &Policy,
         watch: &mut Watch,
         trail: &mut dyn FnMut(usize, Label),
     ) -> Outcome {
         let mut run = |controller: &mut dyn Controller| {
-            self.episode(self.steps, true).run(experiment.level, controller, &mut *watch)
+            self.episode(self.steps, true)
+                .run(experiment.level, controller, &mut *watch)
         };
-        match driver {
-            Driver::Trees(team) => run(&mut self.pilot(&Compiled::new(team, experiment), trail)),
-            Driver::Frontier => run(&mut Frontier::new(&self.stage.world, &experiment.task, self.starts.len())),
+        match policy {
+            Policy::Trees(team) => run(&mut self.pilot(&Compiled::new(team, experiment), trail)),
+            Policy::Frontier => run(&mut Frontier::new(
+                &self.instance.world,
+                &experiment.task,
+                self.starts.len(),
+            )),
         }
     }
 }
@@ -100,11 +141,16 @@ impl<T: FnMut(usize, Label)> Controller for Pilot<'_, T> {
     #[inline(always)]
     fn decide(&mut self, robot: usize) -> Decision {
         let step = self.machines[robot].step(|label| (self.trail)(robot, label));
-        Decision { motion: step.motion, new_pass: step.new_pass }
+        Decision {
+            motion: step.motion,
+            new_pass: step.new_pass,
+        }
     }
 
     fn repeats(&mut self, again: bool) -> bool {
-        if self.compiled.forgetful || (again && self.machines[0].state().eq(self.remembered.iter().copied())) {
+        if self.compiled.forgetful
+            || (again && self.machines[0].state().eq(self.remembered.iter().copied()))
+        {
             return true;
         }
         self.remembered.clear();

@@ -2,7 +2,9 @@
 
 use crate::builtin::{Builtin, ROBOTS};
 use crate::error::{Error, Result};
-use crate::experiment::{CUSTOM_ROBOT, Experiment, MapEntry, Origin, PLAN_EXTENSION, Settings, Source};
+use crate::experiment::{
+    CUSTOM_ROBOT, Experiment, MapEntry, Origin, PLAN_EXTENSION, Settings, Source,
+};
 
 impl Experiment {
     /// The release on one line, then the experiment with its maps, as text that needs no file.
@@ -19,20 +21,31 @@ impl Experiment {
 
     /// Its settings as TOML, and its worlds as JSON.
     pub(crate) fn to_texts(&self) -> Result<(String, String)> {
-        let sources: Vec<_> = self.sources.iter().map(|source| (&source.name, &source.origin)).collect();
-        Ok((self.self_contained()?.0.to_toml(), serde_json::to_string(&sources).expect("plans are plain data")))
+        let sources: Vec<_> = self
+            .sources
+            .iter()
+            .map(|source| (&source.name, &source.origin))
+            .collect();
+        Ok((
+            self.self_contained()?.0.to_toml(),
+            serde_json::to_string(&sources).expect("plans are plain data"),
+        ))
     }
 
     pub(crate) fn from_texts(settings: &str, worlds: &str) -> Result<Self> {
         let sources: Vec<(String, Origin)> = serde_json::from_str(worlds).map_err(damaged)?;
-        let sources = sources.into_iter().map(|(name, origin)| Source::new(name, origin, Vec::new()));
+        let sources = sources
+            .into_iter()
+            .map(|(name, origin)| Source::new(name, origin, Vec::new()));
         Self::from_parts(settings, sources.collect())
     }
 
     /// Settings that need no other file but the maps, which become `maps/N.plan`, and those maps' contents.
     pub(crate) fn self_contained(&self) -> Result<(Settings, Vec<(String, String)>)> {
         if self.task != self.named_task {
-            return Err(Error::Input("a task of your own cannot be stored in a folder or sent to a cluster".into()));
+            return Err(Error::Input(
+                "a task of your own cannot be stored in a folder or sent to a cluster".into(),
+            ));
         }
         let (mut settings, mut files) = (self.settings.clone(), Vec::new());
         settings.version = Some(crate::RELEASE.into());
@@ -41,7 +54,13 @@ impl Experiment {
             settings.robot.model = CUSTOM_ROBOT.into();
         }
         let world = &mut settings.world;
-        (world.kinds, world.maps, world.outline, world.obstacles, world.walls) = Default::default();
+        (
+            world.kinds,
+            world.maps,
+            world.outline,
+            world.obstacles,
+            world.walls,
+        ) = Default::default();
         for source in self.sources.iter() {
             match &source.origin {
                 Origin::Kind(kind) => world.kinds.push(*kind),
@@ -53,7 +72,10 @@ impl Experiment {
                         resolution: None,
                         start: None,
                     });
-                    files.push((file, serde_json::to_string(plan).expect("a plan is plain data")));
+                    files.push((
+                        file,
+                        serde_json::to_string(plan).expect("a plan is plain data"),
+                    ));
                 }
             }
         }

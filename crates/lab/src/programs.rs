@@ -2,18 +2,21 @@
 
 use crate::baselines;
 use crate::builtin::{Builtin, PROGRAMS};
-use crate::driver::{Driver, NamedProgram};
+use crate::driver::{NamedProgram, Policy};
 use crate::error::{Error, Result, suggest};
 use crate::experiment::Experiment;
 use crate::folder::{BEST_FILE, Folder, Stored};
-use evorover_gp::{Layers, SyntaxError, Team, parse, parse_layers, parse_many, print};
+use evorover_gp::{Individual, Layers, SyntaxError, parse, parse_layers, parse_many, print};
 use evorover_maps::read_text;
 use std::path::Path;
 
 /// The programs that `name` stands for: a built-in, a baseline or `baselines`, a file, a run folder's champion, or a
 /// program's own text. Only `baselines` and a `.txt` file, which is a list, give more than one.
 pub fn load_programs(name: &str, experiment: &Experiment) -> Result<Vec<NamedProgram>> {
-    let (vocabulary, path) = (&experiment.vocabulary, &evorover_maps::locate(Path::new(""), name));
+    let (vocabulary, path) = (
+        &experiment.vocabulary,
+        &evorover_maps::locate(Path::new(""), name),
+    );
     let located = |place: &str, error: SyntaxError| Error::Input(format!("{place}:{error}"));
     let mut layers: Option<Vec<Layers>> = None;
     let mut notes = Vec::new();
@@ -22,12 +25,25 @@ pub fn load_programs(name: &str, experiment: &Experiment) -> Result<Vec<NamedPro
     } else if let Some(programs) = baselines::find(name, experiment) {
         return programs;
     } else if path.exists() {
-        let path = if path.is_dir() { path.join(BEST_FILE) } else { path.into() };
-        if let Some(run) = path.parent().filter(|folder| path.ends_with(BEST_FILE) && Folder::is_run(folder)) {
+        let path = if path.is_dir() {
+            path.join(BEST_FILE)
+        } else {
+            path.into()
+        };
+        if let Some(run) = path
+            .parent()
+            .filter(|folder| path.ends_with(BEST_FILE) && Folder::is_run(folder))
+        {
             notes = notes_on_run(run, experiment)?;
         }
         let text = read_text(&path)?;
-        let teams = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        let teams = match path
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase()
+            .as_str()
+        {
             "layers" => {
                 layers = Layers::parse(&text, vocabulary).ok();
                 parse_layers(&text, vocabulary).map(|team| vec![team])
@@ -36,7 +52,10 @@ pub fn load_programs(name: &str, experiment: &Experiment) -> Result<Vec<NamedPro
             _ => parse(&text, vocabulary).map(|team| vec![team]),
         };
         teams.map_err(|error| match parse_layers(&text, vocabulary) {
-            Ok(_) => Error::Input(format!("{} holds layers, so its name must end in .layers", path.display())),
+            Ok(_) => Error::Input(format!(
+                "{} holds layers, so its name must end in .layers",
+                path.display()
+            )),
             Err(_) => {
                 let why: String = notes.iter().map(|note| format!("\n{note}")).collect();
                 Error::Input(format!("{}:{error}{why}", path.display()))
@@ -55,15 +74,27 @@ pub fn load_programs(name: &str, experiment: &Experiment) -> Result<Vec<NamedPro
         )));
     };
     let (robots, several) = (experiment.settings.team.size, teams.len() > 1);
-    if let Some(team) = teams.iter().find(|team| team.len() != 1 && team.len() != robots) {
-        return Err(Error::Input(format!("{name}: this TEAM has {} trees, but `team.size` is {robots}", team.len())));
+    if let Some(team) = teams
+        .iter()
+        .find(|team| team.len() != 1 && team.len() != robots)
+    {
+        return Err(Error::Input(format!(
+            "{name}: this TEAM has {} trees, but `team.size` is {robots}",
+            team.len()
+        )));
     }
     for (layer, above) in layers.iter().flatten().flat_map(Layers::shadowed) {
-        notes.push(format!("{name}: the layer `{layer}` never fires, because `{above}` above it always does"));
+        notes.push(format!(
+            "{name}: the layer `{layer}` never fires, because `{above}` above it always does"
+        ));
     }
     let named = |(i, team)| NamedProgram {
-        name: if several { format!("{name}#{}", i + 1) } else { name.into() },
-        driver: Driver::Trees(team),
+        name: if several {
+            format!("{name}#{}", i + 1)
+        } else {
+            name.into()
+        },
+        policy: Policy::Trees(team),
         layers: layers.take(),
         notes: std::mem::take(&mut notes),
     };
@@ -76,10 +107,18 @@ fn notes_on_run(folder: &Path, experiment: &Experiment) -> Result<Vec<String>> {
     let text = read_text(&folder.join(BEST_FILE));
     let run = match Stored::read(folder) {
         Ok(run) => run,
-        Err(cause) => return Ok(vec![format!("{name} is damaged, so {BEST_FILE} may not be its champion: {cause}")]),
+        Err(cause) => {
+            return Ok(vec![format!(
+                "{name} is damaged, so {BEST_FILE} may not be its champion: {cause}"
+            )]);
+        }
     };
     let Ok(text) = text else {
-        let state = if run.checkpoint.finished { "is damaged" } else { "has not finished" };
+        let state = if run.checkpoint.finished {
+            "is damaged"
+        } else {
+            "has not finished"
+        };
         return Err(Error::Input(format!(
             "{name} {state}, and has no {BEST_FILE}; `evorover resume {name}` writes it"
         )));
@@ -90,15 +129,26 @@ fn notes_on_run(folder: &Path, experiment: &Experiment) -> Result<Vec<String>> {
         notes.push(format!(
             "{name} has not finished, so this is only its best so far; `evorover resume {name}` goes on"
         ));
-    } else if run.status().best().map(|best| best.team(&run.experiment)).transpose()?
+    } else if run
+        .status()
+        .best()
+        .map(|best| best.team(&run.experiment))
+        .transpose()?
         != parse(&text, &run.experiment.vocabulary).ok()
     {
         notes.push(format!("{BEST_FILE} in {name} was edited or damaged: it is not the champion that the run reports"));
     }
     if !experiment.has_robot_of(&run.experiment) {
-        let [bred_for, used_on] = [&run.experiment, experiment].map(|experiment| &experiment.settings.robot.model);
-        let other = if bred_for == used_on { "that robot with other settings" } else { used_on };
-        notes.push(format!("{name} was bred for the robot {bred_for}, and is used here on {other}"));
+        let [bred_for, used_on] =
+            [&run.experiment, experiment].map(|experiment| &experiment.settings.robot.model);
+        let other = if bred_for == used_on {
+            "that robot with other settings"
+        } else {
+            used_on
+        };
+        notes.push(format!(
+            "{name} was bred for the robot {bred_for}, and is used here on {other}"
+        ));
     }
     Ok(notes)
 }
@@ -115,26 +165,34 @@ pub fn load_program(name: &str, experiment: &Experiment) -> Result<NamedProgram>
 
 impl Experiment {
     /// The programs that `search.seed_programs` names.
-    pub fn seed_programs(&self) -> Result<Vec<Team>> {
+    pub fn seed_programs(&self) -> Result<Vec<Individual>> {
         let mut teams = Vec::new();
         for name in &self.settings.search.seed_programs {
             let fix = "`--set search.seed_programs=baselines` suits any robot";
             let programs = load_programs(name, self)
                 .map_err(|error| Error::Input(format!("`search.seed_programs`: {error} ({fix})")));
             for program in programs? {
-                match program.driver {
-                    Driver::Trees(team) if team.iter().all(|tree| self.limits().allow(tree)) => teams.push(team),
-                    Driver::Trees(_) if name == baselines::ALL => {}
-                    Driver::Trees(team) => {
-                        let (size, depth) =
-                            team.iter().fold((0, 0), |most, tree| (tree.size().max(most.0), tree.depth().max(most.1)));
+                match program.policy {
+                    Policy::Trees(team) if team.iter().all(|tree| self.limits().allow(tree)) => {
+                        teams.push(team)
+                    }
+                    Policy::Trees(_) if name == baselines::ALL => {}
+                    Policy::Trees(team) => {
+                        let (size, depth) = team.iter().fold((0, 0), |most, tree| {
+                            (tree.size().max(most.0), tree.depth().max(most.1))
+                        });
                         let cause = format!(
                             "has {size} nodes and depth {depth}; raise `search.max_size` and `search.max_depth` to hold it"
                         );
-                        return Err(Error::Input(format!("the seed program {} {cause}", program.name)));
+                        return Err(Error::Input(format!(
+                            "the seed program {} {cause}",
+                            program.name
+                        )));
                     }
-                    Driver::Frontier => {
-                        return Err(Error::Input("`frontier` is native code, so it cannot seed a search".into()));
+                    Policy::Frontier => {
+                        return Err(Error::Input(
+                            "`frontier` is native code, so it cannot seed a search".into(),
+                        ));
                     }
                 }
             }
@@ -147,7 +205,11 @@ impl Experiment {
     pub(crate) fn seed_texts(&self) -> Result<Vec<String>> {
         let mut texts = Vec::new();
         for name in &self.settings.search.seed_programs {
-            if baselines::BASELINES.iter().any(|baseline| baseline.name == name) || name == baselines::ALL {
+            if baselines::BASELINES
+                .iter()
+                .any(|baseline| baseline.name == name)
+                || name == baselines::ALL
+            {
                 texts.push(name.clone());
                 continue;
             }
@@ -159,11 +221,12 @@ impl Experiment {
     }
 
     /// Programs that we printed ourselves.
-    pub(crate) fn parse_stored(&self, texts: &[String]) -> Result<Vec<Team>> {
+    pub(crate) fn parse_stored(&self, texts: &[String]) -> Result<Vec<Individual>> {
         texts
             .iter()
             .map(|text| {
-                parse(text, &self.vocabulary).map_err(|error| Error::Input(format!("a stored program: {error}")))
+                parse(text, &self.vocabulary)
+                    .map_err(|error| Error::Input(format!("a stored program: {error}")))
             })
             .collect()
     }

@@ -20,9 +20,16 @@ pub enum Purpose {
 pub(crate) fn derive(seed: u64, purpose: Purpose, generation: u64, index: u64) -> u64 {
     [purpose as u64, generation, index]
         .into_iter()
-        .fold(mix(seed), |state, part| mix(state.wrapping_add(0x9e37_79b9_7f4a_7c15) ^ part))
+        .fold(mix(seed), |state, part| {
+            mix(state.wrapping_add(0x9e37_79b9_7f4a_7c15) ^ part)
+        })
 }
 
-pub(crate) fn stream(seed: u64, purpose: Purpose, generation: u64, index: u64) -> Xoshiro256PlusPlus {
+pub(crate) fn stream(
+    seed: u64,
+    purpose: Purpose,
+    generation: u64,
+    index: u64,
+) -> Xoshiro256PlusPlus {
     Xoshiro256PlusPlus::seed_from_u64(derive(seed, purpose, generation, index))
 }

@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::experiment::{Case, CaseId, Experiment};
 use crate::pilot::Compiled;
 use crate::search::{Evaluator, Measures};
-use evorover_gp::Team;
+use evorover_gp::Individual;
 use rayon::prelude::*;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -20,11 +20,18 @@ pub struct Threads {
 
 impl Threads {
     pub fn new(stop: Arc<AtomicBool>) -> Self {
-        Self { stop, cases: Arc::default() }
+        Self {
+            stop,
+            cases: Arc::default(),
+        }
     }
 
     pub fn check_stop(&self) -> Result<()> {
-        if self.stop.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
+        if self.stop.load(Ordering::Relaxed) {
+            Err(Error::Interrupted)
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -32,26 +39,42 @@ impl Evaluator for Threads {
     fn measure(
         &self,
         experiment: &Experiment,
-        teams: &[&Team],
+        teams: &[&Individual],
         cases: &[CaseId],
         length: f64,
     ) -> Result<Vec<Measures>> {
         let run = |case: &Case, compiled: &Compiled| {
             self.check_stop()?;
             let steps = (f64::from(case.steps) * length).ceil() as u32;
-            Ok(Measures::new(&case.run(experiment, compiled, steps, false), steps))
+            Ok(Measures::new(
+                &case.run(experiment, compiled, steps, false),
+                steps,
+            ))
         };
         if let [only] = cases {
             let case = self.cases.get(experiment, *only)?;
-            return teams.par_iter().map(|team| run(&case, &Compiled::new(team, experiment))).collect();
+            return teams
+                .par_iter()
+                .map(|team| run(&case, &Compiled::new(team, experiment)))
+                .collect();
         }
-        let compiled: Vec<Compiled> = teams.par_iter().map(|team| Compiled::new(team, experiment)).collect();
+        let compiled: Vec<Compiled> = teams
+            .par_iter()
+            .map(|team| Compiled::new(team, experiment))
+            .collect();
         let on_case = |&id: &CaseId| {
             let case = self.cases.get(experiment, id)?;
-            compiled.par_iter().with_max_len(2).map(|compiled| run(&case, compiled)).collect::<Result<Vec<_>>>()
+            compiled
+                .par_iter()
+                .with_max_len(2)
+                .map(|compiled| run(&case, compiled))
+                .collect::<Result<Vec<_>>>()
         };
-        let by_case: Vec<Result<Vec<Measures>>> = cases.par_iter().with_max_len(1).map(on_case).collect();
+        let by_case: Vec<Result<Vec<Measures>>> =
+            cases.par_iter().with_max_len(1).map(on_case).collect();
         let by_case: Vec<Vec<Measures>> = by_case.into_iter().collect::<Result<_>>()?;
-        Ok((0..teams.len()).flat_map(|team| by_case.iter().map(move |all| all[team])).collect())
+        Ok((0..teams.len())
+            .flat_map(|team| by_case.iter().map(move |all| all[team]))
+            .collect())
     }
 }

@@ -7,7 +7,7 @@ mod outline;
 mod picture;
 mod ros;
 
-pub use cells::{Cell, Counts, Grid};
+pub use cells::{Cell, CellGrid, Counts};
 pub use outline::from_outline;
 pub use picture::MAX_PIXELS;
 
@@ -30,7 +30,7 @@ pub struct Options {
 pub struct Map {
     pub plan: Plan,
     /// `None` for an outline.
-    pub grid: Option<Grid>,
+    pub grid: Option<CellGrid>,
     /// Things that the user should know, such as other large regions.
     pub notes: Vec<String>,
     /// The files that it was read from.
@@ -48,7 +48,10 @@ const READERS: &[(&[&str], Reader)] = &[
 
 fn reader(path: &Path) -> Option<Reader> {
     let extension = path.extension()?.to_string_lossy().to_lowercase();
-    READERS.iter().find(|reader| reader.0.contains(&extension.as_str())).map(|reader| reader.1)
+    READERS
+        .iter()
+        .find(|reader| reader.0.contains(&extension.as_str()))
+        .map(|reader| reader.1)
 }
 
 /// Whether its extension is a map's.
@@ -59,8 +62,16 @@ pub fn is_map(path: &Path) -> bool {
 /// Reads a map in the format that its extension names.
 pub fn read(path: &Path, options: Options) -> Result<Map, MapError> {
     let Some(reader) = reader(path) else {
-        let known = READERS.iter().flat_map(|reader| reader.0).copied().collect::<Vec<_>>().join(", .");
-        return Err(fault(path, format!("this is not a map format that evorover reads; use one of .{known}")));
+        let known = READERS
+            .iter()
+            .flat_map(|reader| reader.0)
+            .copied()
+            .collect::<Vec<_>>()
+            .join(", .");
+        return Err(fault(
+            path,
+            format!("this is not a map format that evorover reads; use one of .{known}"),
+        ));
     };
     if options.start.is_some_and(|start| !start.is_finite()) {
         return Err(fault(path, "the start must be two finite numbers"));
@@ -82,7 +93,9 @@ impl Map {
     /// Notes a resolution that was given for a map whose own scale holds.
     fn with_own_scale(mut self, options: Options) -> Self {
         if let Some(given) = options.resolution {
-            self.notes.push(format!("this map states its own scale, so a resolution of {given} has no effect on it"));
+            self.notes.push(format!(
+                "this map states its own scale, so a resolution of {given} has no effect on it"
+            ));
         }
         self
     }
@@ -99,7 +112,10 @@ fn fault_at(path: &Path, line: impl std::fmt::Display, cause: impl std::fmt::Dis
 /// A UTF-8 file without its byte-order mark, and with every line ending as LF.
 pub fn read_text(path: &Path) -> Result<String, MapError> {
     match std::fs::read_to_string(path) {
-        Ok(text) => Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")),
+        Ok(text) => Ok(text
+            .trim_start_matches('\u{feff}')
+            .replace("\r\n", "\n")
+            .replace('\r', "\n")),
         Err(error) if error.kind() == std::io::ErrorKind::InvalidData => {
             Err(fault(path, "the file is not UTF-8 text; save it as UTF-8"))
         }
@@ -111,5 +127,8 @@ pub fn read_text(path: &Path) -> Result<String, MapError> {
 const NOTABLE: f64 = 0.1;
 
 fn other_region_note(area: f64, at: DVec2) -> String {
-    format!("another free region of {area:.2} m² is left out; pick it with --start {:.3},{:.3}", at.x, at.y)
+    format!(
+        "another free region of {area:.2} m² is left out; pick it with --start {:.3},{:.3}",
+        at.x, at.y
+    )
 }

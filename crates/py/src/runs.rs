@@ -3,9 +3,11 @@
 use crate::bridge::{Bridge, raise};
 use crate::experiment::{Experiment, doubles};
 use evorover::Workshop;
-use evorover::gp::Team;
+use evorover::gp::Individual;
 use evorover::lab::study::{Job, StudyPlan, studies_json, study_folders};
-use evorover::lab::{self, CaseId, Cluster, Evaluator, Extension, Measures, Observer, Run, Status, Stored, Threads};
+use evorover::lab::{
+    self, CaseId, Cluster, Evaluator, Extension, Measures, Observer, Run, Status, Stored, Threads,
+};
 use pyo3::prelude::*;
 use serde_json::json;
 use std::ffi::OsString;
@@ -33,12 +35,21 @@ impl Hooks {
         carrier: Option<Py<PyAny>>,
         note: Py<PyAny>,
     ) -> Self {
-        Self { threads, fitness, callback, carrier, note }
+        Self {
+            threads,
+            fitness,
+            callback,
+            carrier,
+            note,
+        }
     }
 }
 
 fn cluster(carrier: &Bound<PyAny>, bridge: Bridge) -> PyResult<Cluster> {
-    let (slots, carrier) = (carrier.getattr("slots")?.extract()?, carrier.clone().unbind());
+    let (slots, carrier) = (
+        carrier.getattr("slots")?.extract()?,
+        carrier.clone().unbind(),
+    );
     // The packed experiment holds the maps, so Python is handed it once and its address after that.
     let carry = move |packed: &std::sync::Arc<str>, tasks: Vec<String>| {
         Threads::new(bridge.stop.clone()).check_stop()?;
@@ -63,7 +74,7 @@ impl Evaluator for Caller<'_> {
     fn measure(
         &self,
         experiment: &lab::Experiment,
-        teams: &[&Team],
+        teams: &[&Individual],
         cases: &[CaseId],
         length: f64,
     ) -> lab::Result<Vec<Measures>> {
@@ -74,24 +85,56 @@ impl Evaluator for Caller<'_> {
         true
     }
 
-    fn fitness(&self, _: &lab::Experiment, measures: &[Measures], episodes: usize) -> lab::Result<Vec<f64>> {
+    fn fitness(
+        &self,
+        _: &lab::Experiment,
+        measures: &[Measures],
+        episodes: usize,
+    ) -> lab::Result<Vec<f64>> {
         let rows = measures.iter().map(|m| {
-            [m.score, m.mean_score, m.last_gain.into(), m.collisions as f64, m.crashes as f64, m.robot_steps as f64]
+            [
+                m.score,
+                m.mean_score,
+                m.last_gain.into(),
+                m.collisions as f64,
+                m.crashes as f64,
+                m.robot_steps as f64,
+            ]
         });
-        let fitness = self.hooks.fitness.as_ref().expect("this evaluator is used only with a fitness");
-        self.bridge.call(|py| fitness.call1(py, (doubles(py, rows), measures.len() / episodes))?.extract(py))
+        let fitness = self
+            .hooks
+            .fitness
+            .as_ref()
+            .expect("this evaluator is used only with a fitness");
+        self.bridge.call(|py| {
+            fitness
+                .call1(py, (doubles(py, rows), measures.len() / episodes))?
+                .extract(py)
+        })
     }
 }
 
 impl Observer for Caller<'_> {
     fn generation(&self, status: &Status) -> lab::Result<bool> {
-        let (Some(callback), Some(latest)) = (&self.hooks.callback, status.findings.history.last()) else {
+        let (Some(callback), Some(latest)) = (&self.hooks.callback, status.findings.history.last())
+        else {
             return Ok(true);
         };
-        let row = lab::Generation::COLUMNS.iter().zip(latest.row(status.findings.history.len() - 1));
+        let row = lab::Generation::COLUMNS
+            .iter()
+            .zip(latest.row(status.findings.history.len() - 1));
         let row: Vec<(&str, f64)> = row.map(|(&name, value)| (name, value)).collect();
         self.bridge.call(|py| {
-            callback.call1(py, (row, &latest.champion.program, status.experiment.settings.seed))?.extract(py)
+            callback
+                .call1(
+                    py,
+                    (
+                        row,
+                        &latest.champion.program,
+                        status.experiment.settings.seed,
+                    ),
+                )?
+                .extract(py)
         })
     }
 
@@ -113,7 +156,12 @@ fn described(run: &Stored) -> serde_json::Value {
         .columns
         .iter()
         .enumerate()
-        .map(|(i, name)| (name.clone(), json!(history.rows.iter().map(|row| &row[i]).collect::<Vec<_>>())))
+        .map(|(i, name)| {
+            (
+                name.clone(),
+                json!(history.rows.iter().map(|row| &row[i]).collect::<Vec<_>>()),
+            )
+        })
         .collect();
     summary
 }
@@ -126,10 +174,18 @@ fn finish_run(workshop: &Workshop, run: Run, began: Instant) -> lab::Result<Fini
 
 fn finish_studies(workshop: &Workshop, path: &Path, more: Extension) -> lab::Result<Finished> {
     let studies = workshop.complete_studies(path, more)?;
-    let (mut summary, runs) =
-        (studies_json(&studies), studies.into_iter().flat_map(|study| study.runs).collect::<Vec<_>>());
+    let (mut summary, runs) = (
+        studies_json(&studies),
+        studies
+            .into_iter()
+            .flat_map(|study| study.runs)
+            .collect::<Vec<_>>(),
+    );
     summary["runs"] = runs.iter().map(described).collect();
-    Ok((summary.to_string(), runs.into_iter().map(|run| run.experiment.into()).collect()))
+    Ok((
+        summary.to_string(),
+        runs.into_iter().map(|run| run.experiment.into()).collect(),
+    ))
 }
 
 fn in_workshop(
@@ -138,12 +194,18 @@ fn in_workshop(
     work: impl FnOnce(&Workshop) -> lab::Result<Finished> + Send,
 ) -> PyResult<Finished> {
     let bridge = Bridge::default();
-    let cluster = hooks.carrier.as_ref().map(|carrier| cluster(carrier.bind(py), bridge.clone())).transpose()?;
+    let cluster = hooks
+        .carrier
+        .as_ref()
+        .map(|carrier| cluster(carrier.bind(py), bridge.clone()))
+        .transpose()?;
     let threads = Threads::new(bridge.stop.clone());
     let caller = Caller {
         hooks,
         bridge: &bridge,
-        measurer: cluster.as_ref().map_or(&threads as &dyn Evaluator, |cluster| cluster),
+        measurer: cluster
+            .as_ref()
+            .map_or(&threads as &dyn Evaluator, |cluster| cluster),
     };
     let evaluator = hooks.fitness.is_some().then_some(&caller as &dyn Evaluator);
     let workshop = Workshop {
@@ -170,11 +232,17 @@ pub fn run(
         Run::expect_usual_fitness(&experiment.0).map_err(raise)?;
     }
     in_workshop(py, hooks, |workshop| match (&seeds, &out) {
-        (None, _) => finish_run(workshop, workshop.begin(experiment.0.clone(), out.as_deref(), seconds)?, began),
+        (None, _) => finish_run(
+            workshop,
+            workshop.begin(experiment.0.clone(), out.as_deref(), seconds)?,
+            began,
+        ),
         (Some(seeds), Some(out)) => StudyPlan::of_seeds(experiment.0.clone(), seeds, seconds)
             .and_then(|plan| workshop.begin_studies(plan, out))
             .and_then(|()| finish_studies(workshop, out, Extension::default())),
-        (Some(_), None) => Err(lab::Error::Input("a study of several seeds needs a folder; give `out`".into())),
+        (Some(_), None) => Err(lab::Error::Input(
+            "a study of several seeds needs a folder; give `out`".into(),
+        )),
     })
 }
 
@@ -186,7 +254,13 @@ pub fn resume(
     generations: Option<usize>,
     hooks: &Hooks,
 ) -> PyResult<Finished> {
-    let (began, more) = (Instant::now(), Extension { seconds, generations });
+    let (began, more) = (
+        Instant::now(),
+        Extension {
+            seconds,
+            generations,
+        },
+    );
     in_workshop(py, hooks, |workshop| {
         if study_folders(&path)?.is_empty() {
             finish_run(workshop, workshop.reopen(&path, more)?, began)
@@ -202,7 +276,11 @@ pub fn study_seeds(name: String) -> PyResult<Vec<u64>> {
     if !StudyPlan::repeats(&lab::Request::new(&name)).map_err(raise)? {
         return Ok(Vec::new());
     }
-    Ok(Job::list(name.as_ref()).map_err(raise)?.iter().map(|job| job.seed).collect())
+    Ok(Job::list(name.as_ref())
+        .map_err(raise)?
+        .iter()
+        .map(|job| job.seed)
+        .collect())
 }
 
 /// The command line. `connect` makes a carrier from a scheduler's address.
@@ -227,7 +305,13 @@ impl Worker {
     }
 
     fn serve(&self, py: Python, task: &str) -> PyResult<String> {
-        py.detach(|| Workshop { threads: Some(1), ..Workshop::default() }.install(|_| self.0.serve(task)))
-            .map_err(raise)
+        py.detach(|| {
+            Workshop {
+                threads: Some(1),
+                ..Workshop::default()
+            }
+            .install(|_| self.0.serve(task))
+        })
+        .map_err(raise)
     }
 }

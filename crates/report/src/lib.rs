@@ -10,7 +10,7 @@ mod scene;
 pub mod sections;
 
 pub use built_map::save_built_map;
-pub use page::{Block, Figure, Page};
+pub use page::{Content, Figure, Page};
 pub use picture::{Format, save_episode};
 pub use reports::{REPORT_FILE, eval_report, run_report, study_report};
 pub use scene::Scene;

@@ -20,11 +20,15 @@ impl Figure {
 
 impl Scene {
     pub fn figure(&self, caption: impl Into<String>) -> Figure {
-        Figure { caption: caption.into(), svg: self.svg(), csv: None }
+        Figure {
+            caption: caption.into(),
+            svg: self.svg(),
+            csv: None,
+        }
     }
 }
 
-pub enum Block {
+pub enum Content {
     Text(String),
     /// Folded away under a caption.
     Code(String, String),
@@ -36,7 +40,7 @@ pub enum Block {
 
 pub struct Section {
     title: String,
-    blocks: Vec<Block>,
+    blocks: Vec<Content>,
 }
 
 #[derive(Default, Template)]
@@ -51,10 +55,18 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn section(&mut self, title: &str, intro: impl Into<String>, blocks: impl IntoIterator<Item = Block>) {
+    pub fn section(
+        &mut self,
+        title: &str,
+        intro: impl Into<String>,
+        blocks: impl IntoIterator<Item = Content>,
+    ) {
         self.sections.push(Section {
             title: title.into(),
-            blocks: [Block::Text(intro.into())].into_iter().chain(blocks).collect(),
+            blocks: [Content::Text(intro.into())]
+                .into_iter()
+                .chain(blocks)
+                .collect(),
         });
     }
 

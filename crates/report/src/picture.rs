@@ -30,7 +30,13 @@ impl Scene {
                 let mut last = [0, 0];
                 for (i, point) in path.iter().enumerate() {
                     let at = point.to_array().map(|v| (10.0 * v).round() as i32);
-                    let _ = write!(out, "{}{} {}", ["M", "l", " "][i.min(2)], at[0] - last[0], at[1] - last[1]);
+                    let _ = write!(
+                        out,
+                        "{}{} {}",
+                        ["M", "l", " "][i.min(2)],
+                        at[0] - last[0],
+                        at[1] - last[1]
+                    );
                     last = at;
                 }
             }
@@ -47,16 +53,30 @@ impl Scene {
             let (mut builder, mut paint) = (PathBuilder::new(), Paint::default());
             paint.set_color(opaque(shape.colour));
             for (i, point) in shape.paths.iter().flat_map(|path| path.iter().enumerate()) {
-                if i == 0 { builder.move_to(point.x, point.y) } else { builder.line_to(point.x, point.y) }
+                if i == 0 {
+                    builder.move_to(point.x, point.y)
+                } else {
+                    builder.line_to(point.x, point.y)
+                }
             }
             match (builder.finish(), shape.width) {
                 (None, _) => {}
-                (Some(path), None) => pixmap.fill_path(&path, &paint, FillRule::Winding, Transform::identity(), None),
+                (Some(path), None) => pixmap.fill_path(
+                    &path,
+                    &paint,
+                    FillRule::Winding,
+                    Transform::identity(),
+                    None,
+                ),
                 (Some(path), Some(width)) => {
                     pixmap.stroke_path(
                         &path,
                         &paint,
-                        &Stroke { width, line_cap: LineCap::Round, ..Stroke::default() },
+                        &Stroke {
+                            width,
+                            line_cap: LineCap::Round,
+                            ..Stroke::default()
+                        },
                         Transform::identity(),
                         None,
                     );
@@ -81,8 +101,14 @@ impl Scene {
     pub fn save(&self, path: &Path) -> Result<()> {
         match Format::of(path)? {
             Format::Svg => write_file(path, self.svg()),
-            Format::Png => write_file(path, self.png().map_err(|error| Error::writing(path, error))?),
-            Format::Gif => Err(Error::Input(format!("{}: a still picture is .svg or .png", path.display()))),
+            Format::Png => write_file(
+                path,
+                self.png().map_err(|error| Error::writing(path, error))?,
+            ),
+            Format::Gif => Err(Error::Input(format!(
+                "{}: a still picture is .svg or .png",
+                path.display()
+            ))),
         }
     }
 }
@@ -96,11 +122,20 @@ pub enum Format {
 
 impl Format {
     pub fn of(path: &Path) -> Result<Self> {
-        match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        match path
+            .extension()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase()
+            .as_str()
+        {
             "svg" => Ok(Self::Svg),
             "png" => Ok(Self::Png),
             "gif" => Ok(Self::Gif),
-            _ => Err(Error::Input(format!("{}: a picture's name must end in .svg, .png or .gif", path.display()))),
+            _ => Err(Error::Input(format!(
+                "{}: a picture's name must end in .svg, .png or .gif",
+                path.display()
+            ))),
         }
     }
 }
@@ -108,7 +143,10 @@ impl Format {
 /// The end of an episode, or for a GIF all of it.
 pub fn save_episode(trace: &Trace, path: &Path) -> Result<()> {
     match Format::of(path)? {
-        Format::Gif => write_file(path, animation(trace).map_err(|error| Error::writing(path, error))?),
+        Format::Gif => write_file(
+            path,
+            animation(trace).map_err(|error| Error::writing(path, error))?,
+        ),
         _ => Scene::of_trace(trace, u32::MAX, 1000).save(path),
     }
 }
@@ -118,7 +156,9 @@ fn animation(trace: &Trace) -> std::result::Result<Vec<u8>, gif::EncodingError> 
     const FRAMES: u32 = 100;
     let shades = |ink: Colour| {
         [4, 2, 1].map(|part| {
-            std::array::from_fn(|i| ((part * u16::from(ink[i]) + (4 - part) * u16::from(FLOOR[i])) / 4) as u8)
+            std::array::from_fn(|i| {
+                ((part * u16::from(ink[i]) + (4 - part) * u16::from(FLOOR[i])) / 4) as u8
+            })
         })
     };
     let palette: Vec<Colour> = [SOLID, FLOOR, REACHED, MISSED]
@@ -126,13 +166,19 @@ fn animation(trace: &Trace) -> std::result::Result<Vec<u8>, gif::EncodingError> 
         .chain([INK, WALL].into_iter().chain(SERIES).flat_map(shades))
         .collect();
     let render = |frame: u32| {
-        let pixmap =
-            Scene::of_trace(trace, (u64::from(trace.outcome.steps) * u64::from(frame) / u64::from(FRAMES)) as u32, 640)
-                .pixels();
+        let pixmap = Scene::of_trace(
+            trace,
+            (u64::from(trace.outcome.steps) * u64::from(frame) / u64::from(FRAMES)) as u32,
+            640,
+        )
+        .pixels();
         let (mut known, mut last) = (HashMap::new(), ([0; 3], None));
         let nearest = |rgb: Colour| {
-            (0..palette.len())
-                .min_by_key(|&i| (0..3).map(|c| u32::from(palette[i][c].abs_diff(rgb[c])).pow(2)).sum::<u32>())
+            (0..palette.len()).min_by_key(|&i| {
+                (0..3)
+                    .map(|c| u32::from(palette[i][c].abs_diff(rgb[c])).pow(2))
+                    .sum::<u32>()
+            })
         };
         let indexed = pixmap.pixels().iter().map(|pixel| {
             let rgb = [pixel.red(), pixel.green(), pixel.blue()];
@@ -141,21 +187,39 @@ fn animation(trace: &Trace) -> std::result::Result<Vec<u8>, gif::EncodingError> 
             }
             last.1.unwrap_or(0) as u8
         });
-        (pixmap.width() as u16, pixmap.height() as u16, indexed.collect::<Vec<u8>>())
+        (
+            pixmap.width() as u16,
+            pixmap.height() as u16,
+            indexed.collect::<Vec<u8>>(),
+        )
     };
     let frames: Vec<_> = (0..=FRAMES).into_par_iter().map(render).collect();
     let (width, height, unchanged) = (frames[0].0, frames[0].1, palette.len() as u8);
-    let mut encoder = gif::Encoder::new(Vec::new(), width, height, &[palette.concat(), vec![0; 3]].concat())?;
+    let mut encoder = gif::Encoder::new(
+        Vec::new(),
+        width,
+        height,
+        &[palette.concat(), vec![0; 3]].concat(),
+    )?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
     for (i, (_, _, pixels)) in frames.iter().enumerate() {
-        let changed = |(at, &now): (usize, &u8)| if i > 0 && frames[i - 1].2[at] == now { unchanged } else { now };
+        let changed = |(at, &now): (usize, &u8)| {
+            if i > 0 && frames[i - 1].2[at] == now {
+                unchanged
+            } else {
+                now
+            }
+        };
         let mut frame = gif::Frame::from_indexed_pixels(
             width,
             height,
             pixels.iter().enumerate().map(changed).collect::<Vec<_>>(),
             Some(unchanged),
         );
-        (frame.delay, frame.dispose) = (if i + 1 == frames.len() { 250 } else { 10 }, gif::DisposalMethod::Keep);
+        (frame.delay, frame.dispose) = (
+            if i + 1 == frames.len() { 250 } else { 10 },
+            gif::DisposalMethod::Keep,
+        );
         encoder.write_frame(&frame)?;
     }
     encoder.into_inner()

@@ -41,33 +41,69 @@ pub struct Surroundings<'a> {
 const NONE: u32 = u32::MAX;
 
 fn wrapped(degrees: f32) -> f32 {
-    if (0.0..360.0).contains(&degrees) { degrees } else { degrees.rem_euclid(360.0) % 360.0 }
+    if (0.0..360.0).contains(&degrees) {
+        degrees
+    } else {
+        degrees.rem_euclid(360.0) % 360.0
+    }
 }
 
 /// The unit vector at a heading from 0 to 360: a whole degree from a table, turned on by a short series.
 #[inline(always)]
 fn facing(degrees: f32) -> Vec2 {
-    static WHOLE: LazyLock<[Vec2; 360]> = LazyLock::new(|| std::array::from_fn(|i| direction(i as f64)));
+    static WHOLE: LazyLock<[Vec2; 360]> =
+        LazyLock::new(|| std::array::from_fn(|i| direction(i as f64)));
     let whole = (degrees as u32).min(359);
     let rest = (degrees - whole as f32).to_radians();
-    WHOLE[whole as usize].rotate(Vec2::new(1.0 - 0.5 * rest * rest, rest - rest * rest * rest * (1.0 / 6.0)))
+    WHOLE[whole as usize].rotate(Vec2::new(
+        1.0 - 0.5 * rest * rest,
+        rest - rest * rest * rest * (1.0 / 6.0),
+    ))
 }
 
 impl Body {
     pub fn new(Pose { at, heading }: Pose) -> Self {
-        let (facing, point) = (direction(heading.into()), (heading / 15.0) as u32 % POINTS as u32);
-        Self { at, facing, point, heading, odometry: heading, bumped: false, halted: false, refused: NONE, seen: 0 }
+        let (facing, point) = (
+            direction(heading.into()),
+            (heading / 15.0) as u32 % POINTS as u32,
+        );
+        Self {
+            at,
+            facing,
+            point,
+            heading,
+            odometry: heading,
+            bumped: false,
+            halted: false,
+            refused: NONE,
+            seen: 0,
+        }
     }
 
     pub fn pose(&self, on_compass: bool) -> Pose {
-        Pose { at: self.at, heading: if on_compass { 15.0 * self.point as f32 } else { self.heading } }
+        Pose {
+            at: self.at,
+            heading: if on_compass {
+                15.0 * self.point as f32
+            } else {
+                self.heading
+            },
+        }
     }
 
     /// In thousandths of a degree, above -180 and up to 180.
     #[inline(always)]
     pub fn believed_heading(&self, on_compass: bool) -> i32 {
-        let heading = if on_compass { 15_000 * self.point as i32 } else { (1000.0 * self.odometry + 0.5) as i32 };
-        if heading > 180_000 { heading - 360_000 } else { heading }
+        let heading = if on_compass {
+            15_000 * self.point as i32
+        } else {
+            (1000.0 * self.odometry + 0.5) as i32
+        };
+        if heading > 180_000 {
+            heading - 360_000
+        } else {
+            heading
+        }
     }
 }
 
@@ -79,7 +115,12 @@ impl Surroundings<'_> {
         let leg = &self.legs[attempt as usize];
         body.bumped = attempt == body.refused;
         if leg.moves & !body.bumped {
-            Obstacles { world: self.world, crowd: None, robot: 0 }.travel(simd, body, leg.delta);
+            Obstacles {
+                world: self.world,
+                crowd: None,
+                robot: 0,
+            }
+            .travel(simd, body, leg.delta);
             if body.halted {
                 return;
             }
@@ -94,7 +135,14 @@ impl Surroundings<'_> {
 
     /// Takes one step of a motion off the compass.
     #[inline(always)]
-    pub fn advance<S: Simd>(&mut self, simd: S, robot: usize, body: &mut Body, motion: u16, draw: Draw) {
+    pub fn advance<S: Simd>(
+        &mut self,
+        simd: S,
+        robot: usize,
+        body: &mut Body,
+        motion: u16,
+        draw: Draw,
+    ) {
         let motion = &self.motions[usize::from(motion)];
         let &[distance_error, turn_error, drift, ..] = self.noise.normal(draw, 0);
         let stretch = 1.0 + motion.noise * distance_error;
@@ -102,7 +150,12 @@ impl Surroundings<'_> {
         body.bumped = false;
         if motion.moves {
             let delta = body.facing.rotate(motion.chord) * stretch;
-            Obstacles { world: self.world, crowd: self.crowd.as_ref(), robot }.travel(simd, body, delta);
+            Obstacles {
+                world: self.world,
+                crowd: self.crowd.as_ref(),
+                robot,
+            }
+            .travel(simd, body, delta);
             if body.halted {
                 return;
             }
@@ -111,7 +164,10 @@ impl Surroundings<'_> {
             }
         }
         if turn != 0.0 {
-            (body.heading, body.odometry) = (wrapped(body.heading + turn), wrapped(body.odometry + motion.turn));
+            (body.heading, body.odometry) = (
+                wrapped(body.heading + turn),
+                wrapped(body.odometry + motion.turn),
+            );
             body.facing = facing(body.heading);
         }
     }
@@ -157,8 +213,13 @@ impl Obstacles<'_> {
             Slide::ByAxes => [Vec2::new(delta.x, 0.0), Vec2::new(0.0, delta.y)],
             Slide::AlongWall => {
                 let wall = self.world.clearance.way_from_blocker(simd, at, delta);
-                let away = wall.or_else(|| self.crowd?.obstruction(simd, self.robot, at, delta)).unwrap_or_default();
-                [delta.reject_from_normalized(away.normalize_or_zero()), Vec2::ZERO]
+                let away = wall
+                    .or_else(|| self.crowd?.obstruction(simd, self.robot, at, delta))
+                    .unwrap_or_default();
+                [
+                    delta.reject_from_normalized(away.normalize_or_zero()),
+                    Vec2::ZERO,
+                ]
             }
         };
         for part in parts {

@@ -8,7 +8,9 @@ pub struct Buckets<T> {
 impl<T: Copy + Default> Buckets<T> {
     pub fn new(count: usize, entries: &[(u32, T)]) -> Self {
         let mut starts = vec![0u32; count + 1];
-        entries.iter().for_each(|entry| starts[entry.0 as usize] += 1);
+        entries
+            .iter()
+            .for_each(|entry| starts[entry.0 as usize] += 1);
         (0..count).for_each(|i| starts[i + 1] += starts[i]);
         let mut items = vec![T::default(); entries.len()];
         for &(bucket, item) in entries.iter().rev() {

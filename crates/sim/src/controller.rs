@@ -25,12 +25,12 @@ pub trait Controller {
     /// repeating that pass. `again` says that the previous pass was such a one too.
     fn repeats(&mut self, again: bool) -> bool;
     /// The truth, before each decision of a watched episode. Only a reference planner may use it.
-    fn reveal(&mut self, _robot: usize, _sensed: &Sensed) {}
+    fn reveal(&mut self, _robot: usize, _sensed: &GroundTruth) {}
 }
 
 /// One robot in one step.
 #[derive(Clone, Debug)]
-pub struct Sensed {
+pub struct GroundTruth {
     pub pose: Pose,
     /// For each sensor, its reading in thousandths, where that ends, and whether that point was recorded.
     pub readings: Vec<i32>,
@@ -43,20 +43,34 @@ pub trait Watcher {
     /// `false` compiles the watching away.
     const WATCHES: bool = true;
     /// `inputs` are as the controller saw them.
-    fn step(&mut self, step: u32, robot: usize, sensed: &Sensed, inputs: &[i32], decision: Decision);
+    fn step(
+        &mut self,
+        step: u32,
+        robot: usize,
+        sensed: &GroundTruth,
+        inputs: &[i32],
+        decision: Decision,
+    );
 }
 
 /// Watches nothing.
 impl Watcher for () {
     const WATCHES: bool = false;
-    fn step(&mut self, _: u32, _: usize, _: &Sensed, _: &[i32], _: Decision) {}
+    fn step(&mut self, _: u32, _: usize, _: &GroundTruth, _: &[i32], _: Decision) {}
 }
 
 /// A function that takes what [`Watcher::step`] does.
-pub type Watch<'a> = dyn FnMut(u32, usize, &Sensed, &[i32], Decision) + 'a;
+pub type Watch<'a> = dyn FnMut(u32, usize, &GroundTruth, &[i32], Decision) + 'a;
 
 impl Watcher for &mut Watch<'_> {
-    fn step(&mut self, step: u32, robot: usize, sensed: &Sensed, inputs: &[i32], decision: Decision) {
+    fn step(
+        &mut self,
+        step: u32,
+        robot: usize,
+        sensed: &GroundTruth,
+        inputs: &[i32],
+        decision: Decision,
+    ) {
         self(step, robot, sensed, inputs, decision);
     }
 }

@@ -52,7 +52,7 @@ pub fn direction(degrees: f64) -> Vec2 {
 
 /// Square cells over a rectangle, numbered row by row.
 #[derive(Clone, Copy, Debug)]
-pub struct Lattice {
+pub struct Grid {
     pub origin: Vec2,
     pub size: f32,
     pub per_unit: f32,
@@ -62,7 +62,7 @@ pub struct Lattice {
     pub last: Vec2,
 }
 
-impl Lattice {
+impl Grid {
     /// Cells of `size`, or as much larger as keeps them to about `most`.
     pub fn new(low: Vec2, high: Vec2, size: f32, most: usize) -> Self {
         let extent = high - low;
@@ -71,7 +71,14 @@ impl Lattice {
             .max((extent.x * extent.y / most as f32).sqrt())
             .max(extent.element_sum() / most as f32);
         let last = (extent / size).floor();
-        Self { origin: low, size, per_unit: 1.0 / size, cols: last.x as usize + 1, rows: last.y as usize + 1, last }
+        Self {
+            origin: low,
+            size,
+            per_unit: 1.0 / size,
+            cols: last.x as usize + 1,
+            rows: last.y as usize + 1,
+            last,
+        }
     }
 
     #[inline(always)]
@@ -84,7 +91,11 @@ impl Lattice {
     pub fn locate(&self, p: Vec2) -> (usize, usize) {
         /// Added to a number, this leaves its whole part in the bits above the lowest 28. That is far quicker than `as`.
         const SHIFT: f64 = (1u64 << (52 - 28)) as f64;
-        let at = ((p - self.origin) * self.per_unit).max(Vec2::ZERO).min(self.last).as_dvec2() + SHIFT;
+        let at = ((p - self.origin) * self.per_unit)
+            .max(Vec2::ZERO)
+            .min(self.last)
+            .as_dvec2()
+            + SHIFT;
         let whole = |shifted: f64| ((shifted.to_bits() - SHIFT.to_bits()) >> 28) as usize;
         (whole(at.x), whole(at.y))
     }
@@ -124,7 +135,10 @@ impl Lattice {
         };
         for row in self.locate(low - margin).1..=self.locate(high + margin).1 {
             let y = self.origin.y + row as f32 * self.size;
-            let (x0, x1) = (x_at(y - margin, low.x), x_at(y + self.size + margin, high.x));
+            let (x0, x1) = (
+                x_at(y - margin, low.x),
+                x_at(y + self.size + margin, high.x),
+            );
             let col = |x| self.locate(Vec2::new(x, y)).0;
             (col(x0.min(x1) - margin)..=col(x0.max(x1) + margin)).for_each(|col| visit(col, row));
         }

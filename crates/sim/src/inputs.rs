@@ -39,7 +39,9 @@ impl<'a> Wiring<'a> {
             match kind {
                 &InputKind::Range { sensor } => wiring.sensors[sensor] = true,
                 InputKind::Minimum { sensors, .. } => {
-                    sensors.iter().for_each(|&sensor| wiring.sensors[sensor] = true);
+                    sensors
+                        .iter()
+                        .for_each(|&sensor| wiring.sensors[sensor] = true);
                     if i == count {
                         wiring.least = true;
                     } else {
@@ -53,7 +55,8 @@ impl<'a> Wiring<'a> {
                 InputKind::Gauge(gauge) => wiring.own = Some(i - gauge),
             }
         }
-        wiring.is_plain = lag == 0 && !wiring.least && wiring.minima.is_empty() && wiring.own.is_none();
+        wiring.is_plain =
+            lag == 0 && !wiring.least && wiring.minima.is_empty() && wiring.own.is_none();
         wiring
     }
 
@@ -75,13 +78,21 @@ impl<'a> Wiring<'a> {
             self.delay(inputs, step, robot);
         }
         if self.least {
-            inputs[count] = inputs[..count].iter().fold(i32::MAX, |least, &range| least.min(range));
+            inputs[count] = inputs[..count]
+                .iter()
+                .fold(i32::MAX, |least, &range| least.min(range));
         }
         for &(input, sensors) in &self.minima {
-            inputs[input] = sensors.iter().fold(i32::MAX, |least, &sensor| least.min(inputs[sensor]));
+            inputs[input] = sensors
+                .iter()
+                .fold(i32::MAX, |least, &sensor| least.min(inputs[sensor]));
         }
         if let Some(at) = self.own {
-            let own = Own { bumped: body.bumped, heading: body.believed_heading(on_compass), place: robot };
+            let own = Own {
+                bumped: body.bumped,
+                heading: body.believed_heading(on_compass),
+                place: robot,
+            };
             for (input, gauge) in inputs[at..][..GAUGES.len()].iter_mut().zip(GAUGES) {
                 *input = (gauge.read)(own);
             }
@@ -91,9 +102,13 @@ impl<'a> Wiring<'a> {
     /// Until the first reading is due, it is given early.
     fn delay(&mut self, inputs: &mut [i32], step: u32, robot: usize) {
         let count = self.sensors.len();
-        let (ranges, ring) = (&mut inputs[..count], &mut self.late[robot * self.lag * count..][..self.lag * count]);
+        let (ranges, ring) = (
+            &mut inputs[..count],
+            &mut self.late[robot * self.lag * count..][..self.lag * count],
+        );
         if step == 0 {
-            ring.chunks_mut(count).for_each(|slot| slot.copy_from_slice(ranges));
+            ring.chunks_mut(count)
+                .for_each(|slot| slot.copy_from_slice(ranges));
         }
         ring[step as usize % self.lag * count..][..count].swap_with_slice(ranges);
     }

@@ -18,7 +18,9 @@ pub fn splat<S: Simd>(simd: S, value: f32) -> f32x8<S> {
 /// Writes eight lanes anywhere in a row. Those past a robot's own are written again for the next robot.
 #[inline(always)]
 pub fn put<T>(row: &mut [[T; LANES]], at: usize, lanes: [T; LANES]) {
-    *row.as_flattened_mut()[at..].first_chunk_mut().expect("the row has lanes to spare") = lanes;
+    *row.as_flattened_mut()[at..]
+        .first_chunk_mut()
+        .expect("the row has lanes to spare") = lanes;
 }
 
 /// The lanes of `a` from `by` on, and then those of `b`. It is one shuffle where `by` is a constant.
@@ -72,5 +74,9 @@ pub fn simd_levels() -> Vec<(&'static str, Level)> {
     ];
     #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
     let named = [Some(("native", best))];
-    named.into_iter().flatten().chain([("baseline", Level::baseline())]).collect()
+    named
+        .into_iter()
+        .flatten()
+        .chain([("baseline", Level::baseline())])
+        .collect()
 }

@@ -26,7 +26,7 @@ mod starts;
 mod task;
 mod world;
 
-pub use controller::{Controller, Decision, Sensed, Watch, Watcher};
+pub use controller::{Controller, Decision, GroundTruth, Watch, Watcher};
 pub use episode::{Episode, MAX_STEPS};
 pub use fearless_simd::Level;
 pub use frontier::Frontier;
@@ -38,7 +38,9 @@ pub use noise::mix;
 pub use occupancy::{Occupancy, Region};
 pub use outcome::Outcome;
 pub use plan::{Frame, MAX_WALLS, Plan, Wall};
-pub use robot::{Action, Contact, Fault, InputGroup, InputKind, Minimum, Model, Robot, Sensor, Slide, within};
+pub use robot::{
+    Action, Contact, Fault, InputGroup, InputKind, Minimum, Model, Robot, Sensor, Slide, within,
+};
 pub use starts::{MAX_ROBOTS, Starts};
-pub use task::{Claim, Course, Gain, Task, Visits};
+pub use task::{Claim, Gain, Targets, Task, TaskInstance, Visits};
 pub use world::{Pose, SetupError, World};

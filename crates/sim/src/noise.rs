@@ -31,7 +31,9 @@ impl Draw {
     /// `index` is a robot, or eight sensors of the team's row.
     #[inline(always)]
     pub fn new(case: u64, step: u32, index: usize, purpose: usize) -> Self {
-        Self(mix(case.wrapping_add(u64::from(step) << 32 | (index as u64) << 8 | purpose as u64)))
+        Self(mix(case.wrapping_add(
+            u64::from(step) << 32 | (index as u64) << 8 | purpose as u64,
+        )))
     }
 
     #[inline(always)]

@@ -30,8 +30,15 @@ pub struct Region {
 impl Occupancy {
     /// `free` goes row by row from the bottom.
     pub fn new(cols: usize, free: impl IntoIterator<Item = bool>) -> Self {
-        let cells: Vec<u8> = free.into_iter().map(|free| if free { FREE } else { BLOCKED }).collect();
-        Self { cols, rows: cells.len() / cols.max(1), cells }
+        let cells: Vec<u8> = free
+            .into_iter()
+            .map(|free| if free { FREE } else { BLOCKED })
+            .collect();
+        Self {
+            cols,
+            rows: cells.len() / cols.max(1),
+            cells,
+        }
     }
 
     pub fn is_free(&self, col: usize, row: usize) -> bool {
@@ -40,8 +47,14 @@ impl Occupancy {
 
     /// The free regions, largest first.
     pub fn regions(&mut self) -> Vec<Region> {
-        let region = |(cells, at)| Region { cells, member: (at % self.cols, at / self.cols) };
-        regions(&mut self.cells, self.cols, FREE, COUNTED).into_iter().map(region).collect()
+        let region = |(cells, at)| Region {
+            cells,
+            member: (at % self.cols, at / self.cols),
+        };
+        regions(&mut self.cells, self.cols, FREE, COUNTED)
+            .into_iter()
+            .map(region)
+            .collect()
     }
 
     pub fn in_arena(&self, col: usize, row: usize) -> bool {
@@ -50,18 +63,32 @@ impl Occupancy {
 
     /// Makes the region that holds a free cell the arena, and traces its walls in metres. `smooth` straightens stair
     /// steps. `None` if the walls are past [`MAX_WALLS`].
-    pub fn trace(&mut self, (col, row): (usize, usize), resolution: f64, smooth: bool) -> Option<Plan> {
+    pub fn trace(
+        &mut self,
+        (col, row): (usize, usize),
+        resolution: f64,
+        smooth: bool,
+    ) -> Option<Plan> {
         let seed = row * self.cols + col;
         let mark = self.cells[seed];
         flood(&mut self.cells, self.cols, seed, mark, ARENA);
         let mut plan = Plan::new(1.0);
         for at in 0..self.cells.len() {
             if self.cells[at] == ARENA && (at < self.cols || self.cells[at - self.cols] < ARENA) {
-                let corners = self.ring(IVec2::new((at % self.cols) as i32, (at / self.cols) as i32));
+                let corners =
+                    self.ring(IVec2::new((at % self.cols) as i32, (at / self.cols) as i32));
                 let ring = self.straightened(&corners, smooth);
                 for (&a, &b) in ring.iter().zip(ring.iter().cycle().skip(1)) {
-                    let kind = if self.on_edge(a, b) { WallKind::Edge } else { WallKind::Face };
-                    plan.walls.push(Wall(a.as_dvec2() * (resolution / 2.0), b.as_dvec2() * (resolution / 2.0), kind));
+                    let kind = if self.on_edge(a, b) {
+                        WallKind::Edge
+                    } else {
+                        WallKind::Face
+                    };
+                    plan.walls.push(Wall(
+                        a.as_dvec2() * (resolution / 2.0),
+                        b.as_dvec2() * (resolution / 2.0),
+                        kind,
+                    ));
                 }
                 if plan.walls.len() > MAX_WALLS {
                     return None;
@@ -82,7 +109,9 @@ impl Occupancy {
             at += heading;
             let open = |side: IVec2| {
                 let cell = at + (heading + side - 1) / 2;
-                let inside = cell.min_element() >= 0 && (cell.x as usize) < self.cols && (cell.y as usize) < self.rows;
+                let inside = cell.min_element() >= 0
+                    && (cell.x as usize) < self.cols
+                    && (cell.y as usize) < self.rows;
                 inside && self.in_arena(cell.x as usize, cell.y as usize)
             };
             let left = heading.perp();
@@ -124,12 +153,19 @@ impl Occupancy {
                 && (run(i - 2) == run(i) || run(i + 2) == run(i))
         };
         let points: Vec<IVec2> = (n + 1..=2 * n)
-            .filter_map(
-                |i| if is_step(i) { Some(side(i).0 + run(i) / 2) } else { (!is_step(i - 1)).then_some(side(i).0) },
-            )
+            .filter_map(|i| {
+                if is_step(i) {
+                    Some(side(i).0 + run(i) / 2)
+                } else {
+                    (!is_step(i - 1)).then_some(side(i).0)
+                }
+            })
             .collect();
         let m = points.len();
         let offset = |i: usize, j: usize| (points[j % m] - points[i]).as_dvec2();
-        (0..m).filter(|&i| offset(i, i + m - 1).perp_dot(offset(i, i + 1)) != 0.0).map(|i| points[i]).collect()
+        (0..m)
+            .filter(|&i| offset(i, i + m - 1).perp_dot(offset(i, i + 1)) != 0.0)
+            .map(|i| points[i])
+            .collect()
     }
 }

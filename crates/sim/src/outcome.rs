@@ -1,6 +1,6 @@
 //! What an episode came to.
 
-use crate::geometry::Lattice;
+use crate::geometry::Grid;
 use crate::task::Gain;
 use crate::world::{Pose, World};
 use glam::Vec2;
@@ -42,21 +42,30 @@ impl Outcome {
 
     /// The score averaged over the first `steps` steps.
     pub fn mean_score(&self, steps: u32) -> f64 {
-        let held: u64 = self.gains.iter().map(|gain| u64::from((steps + 1).saturating_sub(gain.step))).sum();
+        let held: u64 = self
+            .gains
+            .iter()
+            .map(|gain| u64::from((steps + 1).saturating_sub(gain.step)))
+            .sum();
         held as f64 / (f64::from(steps) * self.targets as f64)
     }
 
     /// The share of the gains that each robot was first to.
     pub fn shares(&self) -> Vec<f64> {
         let mut counts = vec![0u32; self.last_poses.len()];
-        self.gains.iter().for_each(|gain| counts[gain.robot as usize] += 1);
-        counts.into_iter().map(|count| f64::from(count) / self.gains.len().max(1) as f64).collect()
+        self.gains
+            .iter()
+            .for_each(|gain| counts[gain.robot as usize] += 1);
+        counts
+            .into_iter()
+            .map(|count| f64::from(count) / self.gains.len().max(1) as f64)
+            .collect()
     }
 }
 
 /// Who has been where, on squares as wide as 16 steps at full speed.
 pub(crate) struct Ground {
-    lattice: Lattice,
+    lattice: Grid,
     /// 0, a robot's index plus 1, or `SHARED`.
     visitors: Vec<u16>,
 }
@@ -67,18 +76,30 @@ impl Ground {
     const SHARED: u16 = u16::MAX;
 
     pub fn new(world: &World) -> Self {
-        let lattice = Lattice::new(Vec2::ZERO, world.extent, 16.0 * world.robot.pace(), 1 << 18);
-        Self { lattice, visitors: vec![0; lattice.cells()] }
+        let lattice = Grid::new(Vec2::ZERO, world.extent, 16.0 * world.robot.pace(), 1 << 18);
+        Self {
+            lattice,
+            visitors: vec![0; lattice.cells()],
+        }
     }
 
     #[inline(always)]
     pub fn visit(&mut self, robot: usize, at: Vec2) {
         let (visitor, mark) = (&mut self.visitors[self.lattice.cell(at)], robot as u16 + 1);
-        *visitor = if *visitor == 0 || *visitor == mark { mark } else { Self::SHARED };
+        *visitor = if *visitor == 0 || *visitor == mark {
+            mark
+        } else {
+            Self::SHARED
+        };
     }
 
     pub fn overlap(&self) -> f64 {
-        let count = |wanted: fn(u16) -> bool| self.visitors.iter().filter(|&&visitor| wanted(visitor)).count() as f64;
+        let count = |wanted: fn(u16) -> bool| {
+            self.visitors
+                .iter()
+                .filter(|&&visitor| wanted(visitor))
+                .count() as f64
+        };
         count(|visitor| visitor == Self::SHARED) / count(|visitor| visitor != 0).max(1.0)
     }
 }

@@ -46,24 +46,42 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(unit: f64) -> Self {
-        Self { unit, walls: Vec::new(), frame: Frame::default(), inside: None, home: None, either_side: false }
+        Self {
+            unit,
+            walls: Vec::new(),
+            frame: Frame::default(),
+            inside: None,
+            home: None,
+            either_side: false,
+        }
     }
 
     /// Adds a closed ring of faces: anticlockwise for an outline, clockwise for an obstacle.
     pub fn add_ring(&mut self, ring: &[DVec2]) {
-        let sides = ring.iter().zip(ring.iter().cycle().skip(1)).filter(|(a, b)| a != b);
-        self.walls.extend(sides.map(|(&a, &b)| Wall(a, b, WallKind::Face)));
+        let sides = ring
+            .iter()
+            .zip(ring.iter().cycle().skip(1))
+            .filter(|(a, b)| a != b);
+        self.walls
+            .extend(sides.map(|(&a, &b)| Wall(a, b, WallKind::Face)));
     }
 
     pub fn bounds(&self) -> (DVec2, DVec2) {
         let ends = self.walls.iter().flat_map(|wall| [wall.0, wall.1]);
-        ends.fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(low, high), p| (low.min(p), high.max(p)))
+        ends.fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(low, high), p| {
+            (low.min(p), high.max(p))
+        })
     }
 
     /// Square metres inside the faces, if no obstacles overlap.
     pub fn area(&self) -> f64 {
         let corner = self.bounds().0;
         let faces = self.walls.iter().filter(|wall| wall.2 != WallKind::Loose);
-        faces.map(|wall| (wall.0 - corner).perp_dot(wall.1 - corner)).sum::<f64>() / 2.0 * self.unit * self.unit
+        faces
+            .map(|wall| (wall.0 - corner).perp_dot(wall.1 - corner))
+            .sum::<f64>()
+            / 2.0
+            * self.unit
+            * self.unit
     }
 }

@@ -21,7 +21,10 @@ impl<T: Copy, const N: usize> Row<T, N> {
     #[inline(always)]
     pub fn new(item: T, len: usize) -> Self {
         assert!(N == 0 || len <= MOST);
-        Self { stack: [item; MOST], heap: if N == 0 { vec![item; len] } else { Vec::new() } }
+        Self {
+            stack: [item; MOST],
+            heap: if N == 0 { vec![item; len] } else { Vec::new() },
+        }
     }
 }
 
@@ -37,7 +40,11 @@ impl<T, const N: usize> Deref for Row<T, N> {
 impl<T, const N: usize> DerefMut for Row<T, N> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
-        if N == 0 { &mut self.heap } else { &mut self.stack }
+        if N == 0 {
+            &mut self.heap
+        } else {
+            &mut self.stack
+        }
     }
 }
 
@@ -72,7 +79,9 @@ pub fn pack<S: Simd, const N: usize, const ROWS: usize>(
         let mut rows = rows.map(|row| &mut row[..=(robots * sensors).div_ceil(LANES)]);
         for r in 0..robots {
             for b in 0..banks {
-                rows.iter_mut().zip(bank(r, b)).for_each(|(row, lanes)| put(row, r * sensors + b * LANES, lanes));
+                rows.iter_mut()
+                    .zip(bank(r, b))
+                    .for_each(|(row, lanes)| put(row, r * sensors + b * LANES, lanes));
             }
         }
         return;
@@ -83,8 +92,15 @@ pub fn pack<S: Simd, const N: usize, const ROWS: usize>(
         robots * banks,
         #[inline(always)]
         |i| {
-            let (count, room) = ((sensors - i % banks * LANES).min(LANES), LANES - filled % LANES);
-            for ((row, latest), lanes) in rows.iter_mut().zip(&mut latest).zip(bank(i / banks, i % banks)) {
+            let (count, room) = (
+                (sensors - i % banks * LANES).min(LANES),
+                LANES - filled % LANES,
+            );
+            for ((row, latest), lanes) in rows
+                .iter_mut()
+                .zip(&mut latest)
+                .zip(bank(i / banks, i % banks))
+            {
                 let lanes = load(simd, &lanes);
                 row[filled / LANES] = slid(*latest, lanes, room).to_array();
                 if count > room {

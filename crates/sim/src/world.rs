@@ -63,8 +63,15 @@ impl World {
     pub fn new(plan: &Plan, robot: Arc<Robot>, starts: &[[f64; 3]]) -> Result<Self, SetupError> {
         let (scale, (low, high)) = (plan.unit / robot.model.unit, plan.bounds());
         let local = |p: DVec2| ((p - low) * scale).as_vec2();
-        let walls: Vec<Segment> =
-            plan.walls.iter().map(|w| Segment { a: local(w.0), b: local(w.1), kind: w.2 }).collect();
+        let walls: Vec<Segment> = plan
+            .walls
+            .iter()
+            .map(|w| Segment {
+                a: local(w.0),
+                b: local(w.1),
+                kind: w.2,
+            })
+            .collect();
         let (extent, radius) = (local(high), robot.model.radius as f32);
         let too_big = || {
             let (size, unit) = (extent.as_dvec2(), &robot.model.unit_name);
@@ -76,8 +83,14 @@ impl World {
         if extent.min_element() <= 2.0 * radius {
             return Err(too_big());
         }
-        if robot.motions.iter().all(|motion| !motion.moves || motion.chord.length() >= extent.min_element()) {
-            return Err(SetupError(overlong_action(&robot, extent).expect("some action moves")));
+        if robot
+            .motions
+            .iter()
+            .all(|motion| !motion.moves || motion.chord.length() >= extent.min_element())
+        {
+            return Err(SetupError(
+                overlong_action(&robot, extent).expect("some action moves"),
+            ));
         }
         let most = (1e5 * radius.max(robot.pace())).min(1e6);
         if !extent.cmple(Vec2::splat(most)).all() {
@@ -89,22 +102,51 @@ impl World {
         let tolerance = (5e-7 * extent.max_element()).max(1e-4);
         // A point keeps a skin, so that rounding never puts it through a wall. Steps on a lattice can end in exact
         // contact, which is allowed; other robots keep the tolerance on the safe side.
-        let keep_off = if robot.on_compass { radius - tolerance } else { radius + tolerance }.max(10.0 * tolerance);
-        let frame = Frame { origin: plan.frame.to_user(low) * scale, yaw: plan.frame.yaw };
-        let given = starts.iter().map(|start| frame.to_local(DVec2::new(start[0], start[1])).as_vec2());
-        let seeds: Vec<Vec2> =
-            if starts.is_empty() { plan.inside.map(local).into_iter().collect() } else { given.collect() };
-        let cell = if radius > 0.0 { (0.6 * radius).max(robot.pace() / 4.0) } else { 2.0 * robot.pace() };
-        let floor = Floor::new(&walls, extent, radius, cell.min(extent.min_element() / 32.0), &seeds);
+        let keep_off = if robot.on_compass {
+            radius - tolerance
+        } else {
+            radius + tolerance
+        }
+        .max(10.0 * tolerance);
+        let frame = Frame {
+            origin: plan.frame.to_user(low) * scale,
+            yaw: plan.frame.yaw,
+        };
+        let given = starts
+            .iter()
+            .map(|start| frame.to_local(DVec2::new(start[0], start[1])).as_vec2());
+        let seeds: Vec<Vec2> = if starts.is_empty() {
+            plan.inside.map(local).into_iter().collect()
+        } else {
+            given.collect()
+        };
+        let cell = if radius > 0.0 {
+            (0.6 * radius).max(robot.pace() / 4.0)
+        } else {
+            2.0 * robot.pace()
+        };
+        let floor = Floor::new(
+            &walls,
+            extent,
+            radius,
+            cell.min(extent.min_element() / 32.0),
+            &seeds,
+        );
         if floor.reached_cells() == 0 {
             return Err(too_big());
         }
         Ok(Self {
-            compass: robot.on_compass.then(|| Compass::new(&walls, extent, tolerance, &robot)).flatten(),
+            compass: robot
+                .on_compass
+                .then(|| Compass::new(&walls, extent, tolerance, &robot))
+                .flatten(),
             rays: RayGrid::new(&walls, extent, tolerance),
             vistas: OnceLock::new(),
             clearance: Clearance::new(&walls, extent, keep_off, robot.stride),
-            home: plan.home.map(|(at, heading)| Pose { at: local(at), heading: heading as f32 }),
+            home: plan.home.map(|(at, heading)| Pose {
+                at: local(at),
+                heading: heading as f32,
+            }),
             either_side: plan.either_side,
             robot,
             walls,
@@ -124,8 +166,14 @@ impl World {
     #[inline(always)]
     pub(crate) fn vistas(&self) -> &Vistas {
         self.vistas.get_or_init(|| {
-            let most = |measure: fn(&Sheaf) -> f32| self.robot.sheaves.iter().map(measure).fold(0.0, f32::max);
-            let sight = [most(|sheaf| sheaf.reach), self.robot.sensor_offset, most(|sheaf| sheaf.half_angle)];
+            let most = |measure: fn(&Sheaf) -> f32| {
+                self.robot.sheaves.iter().map(measure).fold(0.0, f32::max)
+            };
+            let sight = [
+                most(|sheaf| sheaf.reach),
+                self.robot.sensor_offset,
+                most(|sheaf| sheaf.half_angle),
+            ];
             Vistas::new(&self.walls, self.extent, self.tolerance, sight)
         })
     }
@@ -155,13 +203,20 @@ impl World {
 
     /// The square metres that the body can pass over.
     pub fn reachable_area(&self) -> f64 {
-        let (lattice, model) = (self.floor.lattice, &self.robot.model);
+        let (lattice, model) = (self.floor.grid, &self.robot.model);
         let reach = model.radius as f32 + 0.75 * lattice.size;
         let covered = |&at: &Vec2| {
-            self.floor.reaches(at) || (self.floor.is_open(at) && self.floor.reached_near(at, reach, |_| true).is_some())
+            self.floor.reaches(at)
+                || (self.floor.is_open(at)
+                    && self.floor.reached_near(at, reach, |_| true).is_some())
         };
         let side = f64::from(lattice.size) * model.unit;
-        (0..lattice.cells()).map(|cell| lattice.centre(cell)).filter(covered).count() as f64 * side * side
+        (0..lattice.cells())
+            .map(|cell| lattice.centre(cell))
+            .filter(covered)
+            .count() as f64
+            * side
+            * side
     }
 
     pub fn to_user(&self, p: Vec2) -> DVec2 {
@@ -171,17 +226,27 @@ impl World {
     /// x, y and degrees in the user's frame.
     pub fn pose_to_user(&self, pose: Pose) -> [f64; 3] {
         let at = self.to_user(pose.at);
-        [at.x, at.y, (f64::from(pose.heading) + self.frame.yaw.to_degrees()).rem_euclid(360.0)]
+        [
+            at.x,
+            at.y,
+            (f64::from(pose.heading) + self.frame.yaw.to_degrees()).rem_euclid(360.0),
+        ]
     }
 
     pub fn pose_from_user(&self, [x, y, heading]: [f64; 3]) -> Pose {
         let heading = (heading - self.frame.yaw.to_degrees()).rem_euclid(360.0) as f32 % 360.0;
-        Pose { at: self.frame.to_local(DVec2::new(x, y)).as_vec2(), heading }
+        Pose {
+            at: self.frame.to_local(DVec2::new(x, y)).as_vec2(),
+            heading,
+        }
     }
 }
 
 fn overlong_action(robot: &Robot, extent: Vec2) -> Option<String> {
-    let action = robot.motions.iter().position(|motion| motion.chord.length() >= extent.min_element())?;
+    let action = robot
+        .motions
+        .iter()
+        .position(|motion| motion.chord.length() >= extent.min_element())?;
     let unit = &robot.model.unit_name;
     Some(format!(
         "the action `{}` moves {:.2} {unit} in one step, which is right across this {:.2} x {:.2} {unit} world; \
@@ -196,12 +261,20 @@ fn overlong_action(robot: &Robot, extent: Vec2) -> Option<String> {
 impl Compass {
     fn new(walls: &[Segment], extent: Vec2, tolerance: f32, robot: &Robot) -> Option<Self> {
         let index = CompassIndex::new(walls, extent, tolerance)?;
-        let points: Vec<usize> =
-            robot.model.sensors.iter().map(|s| (s.angle.rem_euclid(360.0) / 15.0) as usize).collect();
+        let points: Vec<usize> = robot
+            .model
+            .sensors
+            .iter()
+            .map(|s| (s.angle.rem_euclid(360.0) / 15.0) as usize)
+            .collect();
         let aim = |bank: &[usize], heading: usize| {
-            index.aim(std::array::from_fn(|i| (heading + bank.get(i).unwrap_or(&bank[0])) % POINTS))
+            index.aim(std::array::from_fn(|i| {
+                (heading + bank.get(i).unwrap_or(&bank[0])) % POINTS
+            }))
         };
-        let aims = points.chunks(crate::lanes::LANES).map(|bank| std::array::from_fn(|heading| aim(bank, heading)));
+        let aims = points
+            .chunks(crate::lanes::LANES)
+            .map(|bank| std::array::from_fn(|heading| aim(bank, heading)));
         let legs = robot.motions.iter().flat_map(|motion| {
             (0..POINTS).map(|point| Leg {
                 delta: direction(15.0 * point as f64).rotate(motion.chord),
@@ -212,11 +285,18 @@ impl Compass {
         let shuffle = |turn: usize| {
             let mut shuffle = [0; POINTS];
             for (i, point) in points.iter().enumerate() {
-                *shuffle.get_mut(i)? =
-                    points.iter().position(|&other| other % POINTS == (point + turn) % POINTS)? as u8;
+                *shuffle.get_mut(i)? = points
+                    .iter()
+                    .position(|&other| other % POINTS == (point + turn) % POINTS)?
+                    as u8;
             }
             Some(shuffle)
         };
-        Some(Self { shuffles: std::array::from_fn(shuffle), aims: aims.collect(), legs: legs.collect(), index })
+        Some(Self {
+            shuffles: std::array::from_fn(shuffle),
+            aims: aims.collect(),
+            legs: legs.collect(),
+            index,
+        })
     }
 }

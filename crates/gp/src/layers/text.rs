@@ -10,7 +10,8 @@ use std::fmt::Write;
 fn name(reader: &mut Reader, of: &str) -> Result<(String, usize), SyntaxError> {
     match reader.next() {
         (word, offset)
-            if word.is_empty() || ["(", ")", "when", "do", "always"].contains(&word.to_lowercase().as_str()) =>
+            if word.is_empty()
+                || ["(", ")", "when", "do", "always"].contains(&word.to_lowercase().as_str()) =>
         {
             Err(reader.error(offset, format!("expected a one-word name for the {of}")))
         }
@@ -21,7 +22,10 @@ fn name(reader: &mut Reader, of: &str) -> Result<(String, usize), SyntaxError> {
 fn value(reader: &mut Reader) -> Result<Program, SyntaxError> {
     let (offset, tree) = (reader.peek().1, reader.tree()?);
     if tree.root().has_effect() {
-        Err(reader.error(offset, "a predicate cannot act or write memory; move that under `do`"))
+        Err(reader.error(
+            offset,
+            "a predicate cannot act or write memory; move that under `do`",
+        ))
     } else {
         Ok(tree)
     }
@@ -33,7 +37,11 @@ fn test(reader: &mut Reader) -> Result<Test, SyntaxError> {
         return Err(reader.error(offset, "expected <=, <, >= or >"));
     }
     let (b, holds) = (value(reader)?, relation.ends_with('='));
-    Ok(if matches!(relation, "<=" | ">") { Test { a, b, holds } } else { Test { a: b, b: a, holds } })
+    Ok(if matches!(relation, "<=" | ">") {
+        Test { a, b, holds }
+    } else {
+        Test { a: b, b: a, holds }
+    })
 }
 
 /// A layer, and the state that it names.
@@ -52,16 +60,33 @@ fn layer(reader: &mut Reader) -> Result<(Layer, Option<(String, usize)>), Syntax
         }
     }
     let ends = |reader: &Reader| {
-        ["", "layer", "state", "robot", "then"].iter().any(|word| reader.peek().0.eq_ignore_ascii_case(word))
+        ["", "layer", "state", "robot", "then"]
+            .iter()
+            .any(|word| reader.peek().0.eq_ignore_ascii_case(word))
     };
     if !ends(reader) && !reader.accept("do") {
-        return Err(reader.error(reader.peek().1, "expected `when`, `and`, `or`, `do` or `then`"));
+        return Err(reader.error(
+            reader.peek().1,
+            "expected `when`, `and`, `or`, `do` or `then`",
+        ));
     }
     while !ends(reader) {
         steps.push(reader.tree()?);
     }
-    let then = if reader.accept("then") { Some(name(reader, "state")?) } else { None };
-    Ok((Layer { name: own, when, steps, then: None }, then))
+    let then = if reader.accept("then") {
+        Some(name(reader, "state")?)
+    } else {
+        None
+    };
+    Ok((
+        Layer {
+            name: own,
+            when,
+            steps,
+            then: None,
+        },
+        then,
+    ))
 }
 
 fn robot(reader: &mut Reader) -> Result<Layers, SyntaxError> {
@@ -72,13 +97,24 @@ fn robot(reader: &mut Reader) -> Result<Layers, SyntaxError> {
             if places.insert(name.clone(), states.len()).is_some() {
                 return Err(reader.error(offset, format!("there is already a state `{name}`")));
             }
-            states.push(State { name, layers: Vec::new() });
+            states.push(State {
+                name,
+                layers: Vec::new(),
+            });
         } else if reader.accept("layer") {
-            states.resize(states.len().max(1), State { name: "start".into(), layers: Vec::new() });
+            states.resize(
+                states.len().max(1),
+                State {
+                    name: "start".into(),
+                    layers: Vec::new(),
+                },
+            );
             let ((layer, then), state) = (layer(reader)?, states.len() - 1);
             links.extend(then.map(|then| (state, states[state].layers.len(), then)));
             states[state].layers.push(layer);
-        } else if !states.is_empty() && ["", "robot"].contains(&reader.peek().0.to_lowercase().as_str()) {
+        } else if !states.is_empty()
+            && ["", "robot"].contains(&reader.peek().0.to_lowercase().as_str())
+        {
             break;
         } else {
             return Err(reader.error(reader.peek().1, "expected `layer NAME` or `state NAME`"));
@@ -86,9 +122,13 @@ fn robot(reader: &mut Reader) -> Result<Layers, SyntaxError> {
     }
     for (state, layer, (name, offset)) in links {
         let later = places.get(&name).copied().filter(|&place| place > state);
-        let cause =
-            || format!("there is no state `{name}` further down; leave `then` out to go back to the first state");
-        states[state].layers[layer].then = Some(later.ok_or_else(|| reader.error(offset, cause()))?);
+        let cause = || {
+            format!(
+                "there is no state `{name}` further down; leave `then` out to go back to the first state"
+            )
+        };
+        states[state].layers[layer].then =
+            Some(later.ok_or_else(|| reader.error(offset, cause()))?);
     }
     Ok(Layers { states })
 }
@@ -103,7 +143,10 @@ impl Layers {
                 if number != (team.len() + 1).to_string() {
                     return Err(reader.error(
                         offset,
-                        format!("expected `robot {}`: robots are numbered in order from 1", team.len() + 1),
+                        format!(
+                            "expected `robot {}`: robots are numbered in order from 1",
+                            team.len() + 1
+                        ),
                     ));
                 }
             }
@@ -123,23 +166,46 @@ impl Layers {
                 let _ = writeln!(out, "state {}", state.name);
             }
             for layer in &state.layers {
-                let note = fired
-                    .next()
-                    .map(|&count| format!("  ; fired {count} times, {:.1}%", 100.0 * count as f64 / total as f64));
-                let _ = writeln!(out, "{indent}layer {}{}", layer.name, note.unwrap_or_default());
+                let note = fired.next().map(|&count| {
+                    format!(
+                        "  ; fired {count} times, {:.1}%",
+                        100.0 * count as f64 / total as f64
+                    )
+                });
+                let _ = writeln!(
+                    out,
+                    "{indent}layer {}{}",
+                    layer.name,
+                    note.unwrap_or_default()
+                );
                 let test = |test: &Test| {
-                    format!("{} {} {}", text(&test.a), if test.holds { "<=" } else { ">" }, text(&test.b))
+                    format!(
+                        "{} {} {}",
+                        text(&test.a),
+                        if test.holds { "<=" } else { ">" },
+                        text(&test.b)
+                    )
                 };
-                let options: Vec<String> =
-                    layer.when.iter().map(|all| all.iter().map(test).collect::<Vec<_>>().join(" and ")).collect();
+                let options: Vec<String> = layer
+                    .when
+                    .iter()
+                    .map(|all| all.iter().map(test).collect::<Vec<_>>().join(" and "))
+                    .collect();
                 let _ = writeln!(
                     out,
                     "{indent}  when {}",
-                    if options[0].is_empty() { "always".into() } else { options.join(" or ") }
+                    if options[0].is_empty() {
+                        "always".into()
+                    } else {
+                        options.join(" or ")
+                    }
                 );
                 if !layer.steps.is_empty() {
-                    let _ =
-                        writeln!(out, "{indent}  do {}", layer.steps.iter().map(text).collect::<Vec<_>>().join(" "));
+                    let _ = writeln!(
+                        out,
+                        "{indent}  do {}",
+                        layer.steps.iter().map(text).collect::<Vec<_>>().join(" ")
+                    );
                 }
                 if let Some(next) = layer.then {
                     let _ = writeln!(out, "{indent}  then {}", self.states[next].name);

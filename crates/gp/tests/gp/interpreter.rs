@@ -44,7 +44,9 @@ impl Recursive<'_> {
                 let action = self.vocabulary.actions()[i as usize].clone();
                 (0..action.steps).try_for_each(|_| self.spend(Some(action.motion)))?;
                 self.last = (i32::from(action.motion) + 1) * 1000;
-                action.returns.map_or(0, |i| self.readings[self.taken.len()][i as usize])
+                action
+                    .returns
+                    .map_or(0, |i| self.readings[self.taken.len()][i as usize])
             }
             Op::Reset(_) => {
                 self.reset_at = now as i32;
@@ -73,7 +75,9 @@ fn recursive_motions(program: &Program, readings: &[[Value; INPUTS]]) -> Vec<Opt
     state.draw();
     loop {
         let before = state.taken.len();
-        if state.eval(program.root()).is_none() || (state.taken.len() == before && state.spend(None).is_none()) {
+        if state.eval(program.root()).is_none()
+            || (state.taken.len() == before && state.spend(None).is_none())
+        {
             return state.taken;
         }
     }
@@ -99,35 +103,52 @@ proptest! {
 
 #[test]
 fn a_value_held_across_an_action_keeps_its_old_reading() {
-    let taken = motions(&program("(IFLTE S0 (PROGN2 TR S0) MF TL)"), &[[3000, 0, 0], [1000, 0, 0]]);
+    let taken = motions(
+        &program("(IFLTE S0 (PROGN2 TR S0) MF TL)"),
+        &[[3000, 0, 0], [1000, 0, 0]],
+    );
     assert_eq!(taken, [Some(2), Some(1)]);
 }
 
 #[test]
 fn adding_an_actions_zero_takes_no_instruction() {
-    let code = compile(&program("(IFLTE (PROG2 S0 TR) (PROG2 (PROG2 TL TR) S1) MF TL)"), &vocabulary());
-    assert!(!code.instructions.iter().any(|instruction| matches!(instruction, Instruction::Compute { .. })));
+    let code = compile(
+        &program("(IFLTE (PROG2 S0 TR) (PROG2 (PROG2 TL TR) S1) MF TL)"),
+        &vocabulary(),
+    );
+    assert!(
+        !code
+            .instructions
+            .iter()
+            .any(|instruction| matches!(instruction, Instruction::Compute { .. }))
+    );
 }
 
 #[test]
 fn a_pass_without_an_action_costs_one_step_and_a_tail_costs_none() {
-    let taken =
-        motions(&program("(PROGN2 (IFLTE S0 1 MF 0) (IFLTE S1 1 0 TR))"), &[[0; 3], [0; 3], [2000, 0, 0], [0; 3]]);
+    let taken = motions(
+        &program("(PROGN2 (IFLTE S0 1 MF 0) (IFLTE S1 1 0 TR))"),
+        &[[0; 3], [0; 3], [2000, 0, 0], [0; 3]],
+    );
     assert_eq!(taken, [Some(0), Some(0), None, Some(0)]);
 }
 
 #[test]
 fn programs_at_the_limits_compile_run_and_simplify() {
     let deep = program(
-        &format!("{}MF{}", "(IFLTE ".repeat(999), " (PROG2 TL S1) MF TR)".repeat(998) + " S1 MF TR)").replacen(
-            "MF (PROG2 TL S1)",
-            "MF S1",
-            1,
-        ),
+        &format!(
+            "{}MF{}",
+            "(IFLTE ".repeat(999),
+            " (PROG2 TL S1) MF TR)".repeat(998) + " S1 MF TR)"
+        )
+        .replacen("MF (PROG2 TL S1)", "MF S1", 1),
     );
     assert_eq!(deep.depth(), MAX_DEPTH);
     let readings = readings(1, 3000);
-    assert_eq!(motions(&simplify(&deep, &vocabulary()), &readings), motions(&deep, &readings));
+    assert_eq!(
+        motions(&simplify(&deep, &vocabulary()), &readings),
+        motions(&deep, &readings)
+    );
 }
 
 proptest! {
@@ -143,7 +164,8 @@ proptest! {
 
 #[test]
 fn hand_written_layers_fire_by_priority() {
-    let text = "Layer avoid: when S0<1 or S1 >= 3 and S2>0 do TR\r\nlayer stroll do (MF) ; the default";
+    let text =
+        "Layer avoid: when S0<1 or S1 >= 3 and S2>0 do TR\r\nlayer stroll do (MF) ; the default";
     let taken = motions(
         &parse_layers(text, &vocabulary()).unwrap()[0],
         &[[0; 3], [1000, 3000, 0], [1000, 3000, 1], [1000, 2999, 1]],

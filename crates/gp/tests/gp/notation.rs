@@ -6,7 +6,7 @@ proptest! {
 
     #[test]
     fn print_then_parse_is_the_identity(seed: u64, trees in 1..4u64) {
-        let team: Team = (0..trees).map(|i| random_program(seed ^ i)).collect();
+        let team: Individual = (0..trees).map(|i| random_program(seed ^ i)).collect();
         let vocabulary = vocabulary();
         prop_assert_eq!(&parse(&print(&team, &vocabulary), &vocabulary).unwrap(), &team);
         prop_assert_eq!(&parse(&print_indented(&team, &vocabulary), &vocabulary).unwrap(), &team);
@@ -28,7 +28,9 @@ fn spellings_of_one_program_agree() {
 #[test]
 fn errors_give_the_line_and_cause() {
     let deep = "(SET0 ".repeat(100_000);
-    let wide = (0..16).fold("MF".to_string(), |tree, _| format!("(PROGN2 {tree} {tree})"));
+    let wide = (0..16).fold("MF".to_string(), |tree, _| {
+        format!("(PROGN2 {tree} {tree})")
+    });
     for (text, line, cause) in [
         ("", 1, "expected a program"),
         ("(IFLTE S0 S1\n MF)", 1, "takes 4 arguments, but has 3"),

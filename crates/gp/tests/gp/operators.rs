@@ -29,18 +29,36 @@ proptest! {
 
 #[test]
 fn ramped_trees_are_distinct_and_span_the_depths() {
-    let trees: Vec<Program> =
-        primitives().ramped(2..=6, Limits { depth: 17, size: MAX_SIZE }, &mut rng(1)).take(1000).collect();
+    let trees: Vec<Program> = primitives()
+        .ramped(
+            2..=6,
+            Limits {
+                depth: 17,
+                size: MAX_SIZE,
+            },
+            &mut rng(1),
+        )
+        .take(1000)
+        .collect();
     assert_eq!(trees.iter().collect::<HashSet<_>>().len(), 1000);
-    assert_eq!(trees.iter().map(Program::depth).collect::<HashSet<_>>(), (2..=6).collect());
+    assert_eq!(
+        trees.iter().map(Program::depth).collect::<HashSet<_>>(),
+        (2..=6).collect()
+    );
 }
 
 #[test]
 fn each_selection_gives_the_best_its_due_share() {
     let ranked: Vec<usize> = (0..100).rev().collect();
     let share_of_top = |selection, top: usize| {
-        let (selector, mut rng) = (Selector::new(selection, 3, &ranked, |i| if i >= 90 { 3.0 } else { 1.0 }), rng(1));
-        (0..20_000).filter(|_| selector.pick(&mut rng) >= 100 - top).count() as f64 / 20_000.0
+        let (selector, mut rng) = (
+            Selector::new(selection, 3, &ranked, |i| if i >= 90 { 3.0 } else { 1.0 }),
+            rng(1),
+        );
+        (0..20_000)
+            .filter(|_| selector.pick(&mut rng) >= 100 - top)
+            .count() as f64
+            / 20_000.0
     };
     assert!((share_of_top(Selection::Proportionate, 10) - 0.25).abs() < 0.01);
     assert!((share_of_top(Selection::Tournament, 10) - 0.271).abs() < 0.01);

@@ -28,7 +28,10 @@ fn bearing(sensor: &Sensor) -> f64 {
 }
 
 pub fn sequence(steps: impl IntoIterator<Item = String>) -> String {
-    steps.into_iter().reduce(|first, next| format!("(PROGN2 {first} {next})")).unwrap_or("0".into())
+    steps
+        .into_iter()
+        .reduce(|first, next| format!("(PROGN2 {first} {next})"))
+        .unwrap_or("0".into())
 }
 
 impl<'a> Fit<'a> {
@@ -41,15 +44,23 @@ impl<'a> Fit<'a> {
             .filter(|action| action.forward > 0.0)
             .min_by(|a, b| a.turn.abs().total_cmp(&b.turn.abs()))?;
         let reach = model.reach();
-        let scale =
-            model.radius.max(forward.forward).min(reach / 4.0) * if model.contact == Contact::Halt { 2.0 } else { 1.0 };
-        model.actions.iter().any(|action| action.turn != 0.0).then(|| Self {
-            model,
-            given: factors,
-            used: RefCell::default(),
-            scale,
-            forward,
-        })
+        let scale = model.radius.max(forward.forward).min(reach / 4.0)
+            * if model.contact == Contact::Halt {
+                2.0
+            } else {
+                1.0
+            };
+        model
+            .actions
+            .iter()
+            .any(|action| action.turn != 0.0)
+            .then(|| Self {
+                model,
+                given: factors,
+                used: RefCell::default(),
+                scale,
+                forward,
+            })
     }
 
     /// `usual`, times the factor of this name.
@@ -70,22 +81,43 @@ impl<'a> Fit<'a> {
     }
 
     pub fn sees_ahead(&self) -> bool {
-        self.model.sensors.iter().any(|sensor| bearing(sensor).abs() - sensor.cone / 2.0 <= 50.0)
+        self.model
+            .sensors
+            .iter()
+            .any(|sensor| bearing(sensor).abs() - sensor.cone / 2.0 <= 50.0)
     }
 
     /// The range straight ahead, which is 0 after a bump.
     pub fn ahead(&self) -> String {
-        let range = if self.sees_ahead() { self.range(-20.0, 20.0) } else { number(f64::MAX) };
-        if self.uses_bumper() { format!("(IFLTE BUMP 0 {range} 0)") } else { range }
+        let range = if self.sees_ahead() {
+            self.range(-20.0, 20.0)
+        } else {
+            number(f64::MAX)
+        };
+        if self.uses_bumper() {
+            format!("(IFLTE BUMP 0 {range} 0)")
+        } else {
+            range
+        }
     }
 
     /// The sensors that look between two bearings, or else the one nearest to the middle.
     fn sensors(&self, from: f64, to: f64) -> Vec<&Sensor> {
         let (middle, half) = ((from + to) / 2.0, (from - to).abs() / 2.0);
         let off = |sensor: &Sensor| (bearing(sensor) - middle).abs();
-        let within: Vec<&Sensor> = self.model.sensors.iter().filter(|sensor| off(sensor) <= half).collect();
+        let within: Vec<&Sensor> = self
+            .model
+            .sensors
+            .iter()
+            .filter(|sensor| off(sensor) <= half)
+            .collect();
         if within.is_empty() {
-            self.model.sensors.iter().min_by(|a, b| off(a).total_cmp(&off(b))).into_iter().collect()
+            self.model
+                .sensors
+                .iter()
+                .min_by(|a, b| off(a).total_cmp(&off(b)))
+                .into_iter()
+                .collect()
         } else {
             within
         }
@@ -105,7 +137,9 @@ impl<'a> Fit<'a> {
         let sensor = self.sensors(from, to)[0];
         let (sin, cos) = libm::sincos(sensor.angle.to_radians());
         let rim = self.model.radius - sensor.offset[0] * cos - sensor.offset[1] * sin;
-        (rim + self.tuned(name, scales) * self.scale).max(1.05 * sensor.min_range).min(self.farthest(from, to))
+        (rim + self.tuned(name, scales) * self.scale)
+            .max(1.05 * sensor.min_range)
+            .min(self.farthest(from, to))
     }
 
     /// The greatest reading that still says a wall is there.
@@ -119,9 +153,18 @@ impl<'a> Fit<'a> {
 
     fn turn_action(&self, side: Side) -> &Action {
         let fitness = |action: &Action| {
-            (action.turn * side > 0.0, action.turn != 0.0, action.forward == 0.0 && action.left == 0.0)
+            (
+                action.turn * side > 0.0,
+                action.turn != 0.0,
+                action.forward == 0.0 && action.left == 0.0,
+            )
         };
-        self.model.actions.iter().rev().max_by_key(|action| fitness(action)).expect("there is a turn")
+        self.model
+            .actions
+            .iter()
+            .rev()
+            .max_by_key(|action| fitness(action))
+            .expect("there is a turn")
     }
 
     pub fn turn(&self, side: Side) -> String {
@@ -130,13 +173,24 @@ impl<'a> Fit<'a> {
 
     /// Goes forward while turning.
     pub fn veer(&self, side: Side) -> String {
-        let arc = self.model.actions.iter().find(|action| action.forward > 0.0 && action.turn * side > 0.0);
-        arc.map_or_else(|| sequence([self.turn(side), self.forward()]), |arc| arc.name.clone())
+        let arc = self
+            .model
+            .actions
+            .iter()
+            .find(|action| action.forward > 0.0 && action.turn * side > 0.0);
+        arc.map_or_else(
+            || sequence([self.turn(side), self.forward()]),
+            |arc| arc.name.clone(),
+        )
     }
 
     /// Goes sideways, if the robot can.
     pub fn sidestep(&self, side: Side) -> Option<String> {
-        self.model.actions.iter().find(|action| action.left * side > 0.0).map(|action| action.name.clone())
+        self.model
+            .actions
+            .iter()
+            .find(|action| action.left * side > 0.0)
+            .map(|action| action.name.clone())
     }
 
     /// The degrees of one turn.

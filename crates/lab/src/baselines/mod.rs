@@ -7,10 +7,10 @@ mod tuning;
 pub use fit::Factors;
 pub use tuning::{Effort, SHIPPED, tune};
 
-use crate::driver::{Driver, NamedProgram};
+use crate::driver::{NamedProgram, Policy};
 use crate::error::{Error, Result};
 use crate::experiment::Experiment;
-use evorover_gp::{Layers, Team, parse, parse_layers};
+use evorover_gp::{Individual, Layers, parse, parse_layers};
 use evorover_sim::Task;
 use fit::Fit;
 use std::sync::{Arc, Mutex};
@@ -36,7 +36,11 @@ pub const BASELINES: [Baseline; 6] = [
         summary: "Straight until something is near, then turns away.",
         design: Some(designs::bounce),
     },
-    Baseline { name: "wall-follower", summary: "Keeps a wall on its right.", design: Some(designs::wall_follower) },
+    Baseline {
+        name: "wall-follower",
+        summary: "Keeps a wall on its right.",
+        design: Some(designs::wall_follower),
+    },
     Baseline {
         name: "mataric",
         summary: "Four subsumption layers in Mataric's style: stroll, avoid, align, correct.",
@@ -71,13 +75,17 @@ impl Baseline {
         Some((text, fit.factors()))
     }
 
-    pub fn program(&self, experiment: &Experiment, factors: Factors) -> Option<Team> {
+    pub fn program(&self, experiment: &Experiment, factors: Factors) -> Option<Individual> {
         read(&self.source(experiment, factors)?.0, experiment)
     }
 }
 
-fn read(text: &str, experiment: &Experiment) -> Option<Team> {
-    let read = if text.starts_with("layer") { parse_layers } else { parse };
+fn read(text: &str, experiment: &Experiment) -> Option<Individual> {
+    let read = if text.starts_with("layer") {
+        parse_layers
+    } else {
+        parse
+    };
     read(text, &experiment.vocabulary).ok()
 }
 
@@ -86,7 +94,10 @@ impl Experiment {
     pub fn inherit_baselines(&mut self, run: Self) {
         if self.task == run.task && self.has_robot_of(&run) {
             self.settings.baselines.clear();
-            self.baselines = Arc::new(Fitted { run: Some(run), ..Fitted::default() });
+            self.baselines = Arc::new(Fitted {
+                run: Some(run),
+                ..Fitted::default()
+            });
         }
     }
 
@@ -97,12 +108,20 @@ impl Experiment {
 
     /// Fits the baselines to the worlds that a search will train on, and keeps their text in the settings.
     pub(crate) fn keep_baselines(&mut self) -> Result<()> {
-        if self.baselines.run.as_ref().is_some_and(|run| Conditions::of(run) != Conditions::of(self)) {
+        if self
+            .baselines
+            .run
+            .as_ref()
+            .is_some_and(|run| Conditions::of(run) != Conditions::of(self))
+        {
             self.baselines = Arc::default();
         }
         if self.task == self.named_task {
-            self.settings.baselines =
-                self.baseline_texts(&BASELINES)?.into_iter().map(|(name, text)| (name.into(), text)).collect();
+            self.settings.baselines = self
+                .baseline_texts(&BASELINES)?
+                .into_iter()
+                .map(|(name, text)| (name.into(), text))
+                .collect();
         }
         Ok(())
     }
@@ -113,35 +132,65 @@ impl Experiment {
         if let Some(run) = self.baselines.run.as_ref().filter(|_| is_named_task) {
             return run.baseline_texts(wanted);
         }
-        let kept = |baseline: &Baseline| self.settings.baselines.get(baseline.name).filter(|_| is_named_task);
+        let kept = |baseline: &Baseline| {
+            self.settings
+                .baselines
+                .get(baseline.name)
+                .filter(|_| is_named_task)
+        };
         let known = |baseline: &Baseline| {
-            let known = self.baselines.known.lock().expect("no thread panics with the lock");
-            let found = known.iter().find(|(task, name, _)| *task == self.task && *name == baseline.name);
+            let known = self
+                .baselines
+                .known
+                .lock()
+                .expect("no thread panics with the lock");
+            let found = known
+                .iter()
+                .find(|(task, name, _)| *task == self.task && *name == baseline.name);
             found.map(|(_, _, factors)| factors.clone())
         };
 
         // The lock is not held meanwhile, since tuning shares threads with work that may ask for baselines too.
         let missing: Vec<&Baseline> = wanted
             .iter()
-            .filter(|&baseline| baseline.design.is_some() && kept(baseline).is_none() && known(baseline).is_none())
+            .filter(|&baseline| {
+                baseline.design.is_some() && kept(baseline).is_none() && known(baseline).is_none()
+            })
             .collect();
         for (baseline, factors) in missing.iter().zip(tuning::factors_for(self, &missing)?) {
-            let mut known = self.baselines.known.lock().expect("no thread panics with the lock");
+            let mut known = self
+                .baselines
+                .known
+                .lock()
+                .expect("no thread panics with the lock");
             known.push((self.task.clone(), baseline.name, factors));
         }
 
-        let text =
-            |baseline: &Baseline| kept(baseline).cloned().or_else(|| Some(baseline.source(self, known(baseline)?)?.0));
-        Ok(wanted.iter().filter_map(|baseline| Some((baseline.name, text(baseline)?))).collect())
+        let text = |baseline: &Baseline| {
+            kept(baseline)
+                .cloned()
+                .or_else(|| Some(baseline.source(self, known(baseline)?)?.0))
+        };
+        Ok(wanted
+            .iter()
+            .filter_map(|baseline| Some((baseline.name, text(baseline)?)))
+            .collect())
     }
 }
 
 fn load(experiment: &Experiment, wanted: &[Baseline]) -> Result<Vec<NamedProgram>> {
     let program = |(name, text): (&str, String)| {
         let layers = Layers::parse(&text, &experiment.vocabulary).ok();
-        Some(NamedProgram { layers, ..NamedProgram::new(name, read(&text, experiment)?) })
+        Some(NamedProgram {
+            layers,
+            ..NamedProgram::new(name, read(&text, experiment)?)
+        })
     };
-    Ok(experiment.baseline_texts(wanted)?.into_iter().filter_map(program).collect())
+    Ok(experiment
+        .baseline_texts(wanted)?
+        .into_iter()
+        .filter_map(program)
+        .collect())
 }
 
 /// Every baseline that is a program and suits the robot.
@@ -154,14 +203,23 @@ pub(crate) fn find(name: &str, experiment: &Experiment) -> Option<Result<Vec<Nam
     if name.eq_ignore_ascii_case(ALL) {
         return Some(programs(experiment));
     }
-    let baseline = BASELINES.iter().find(|baseline| baseline.name.eq_ignore_ascii_case(name))?;
+    let baseline = BASELINES
+        .iter()
+        .find(|baseline| baseline.name.eq_ignore_ascii_case(name))?;
     if baseline.design.is_none() {
-        return Some(Ok(vec![NamedProgram { driver: Driver::Frontier, ..NamedProgram::new(name, Vec::new()) }]));
+        return Some(Ok(vec![NamedProgram {
+            policy: Policy::Frontier,
+            ..NamedProgram::new(name, Vec::new())
+        }]));
     }
-    Some(load(experiment, std::slice::from_ref(baseline)).and_then(|programs| {
-        if programs.is_empty() {
-            return Err(Error::Input(format!("`{name}` needs a robot that can go forward and turn")));
-        }
-        Ok(programs)
-    }))
+    Some(
+        load(experiment, std::slice::from_ref(baseline)).and_then(|programs| {
+            if programs.is_empty() {
+                return Err(Error::Input(format!(
+                    "`{name}` needs a robot that can go forward and turn"
+                )));
+            }
+            Ok(programs)
+        }),
+    )
 }

@@ -22,8 +22,9 @@ const SEED: u64 = 0;
 /// The factors that were found beforehand, by preset, robot and baseline.
 pub type Shipped = BTreeMap<String, BTreeMap<String, BTreeMap<String, Factors>>>;
 
-pub static SHIPPED: LazyLock<Shipped> =
-    LazyLock::new(|| toml::from_str(include_str!("../../data/baselines.toml")).expect("the file is tested"));
+pub static SHIPPED: LazyLock<Shipped> = LazyLock::new(|| {
+    toml::from_str(include_str!("../../data/baselines.toml")).expect("the file is tested")
+});
 
 /// Everything that decides how well a program does in an experiment, without the names of its files.
 #[derive(PartialEq)]
@@ -42,12 +43,19 @@ impl<'a> Conditions<'a> {
     pub fn of(experiment: &'a Experiment) -> Self {
         let settings = &experiment.settings;
         Self {
-            robot: Model { model: String::new(), ..settings.robot.clone() },
+            robot: Model {
+                model: String::new(),
+                ..settings.robot.clone()
+            },
             task: &experiment.task,
             steps: settings.task.steps,
             team_size: settings.team.size,
             starts: &settings.team.starts,
-            origins: experiment.sources.iter().map(|source| &source.origin).collect(),
+            origins: experiment
+                .sources
+                .iter()
+                .map(|source| &source.origin)
+                .collect(),
             generators: settings.world.generators(),
             tile: settings.task.tile,
         }
@@ -67,7 +75,11 @@ impl Effort {
     /// About a second of one core at most, so that a small command stays small.
     fn brief(robot_steps_an_episode: usize) -> Self {
         const ROBOT_STEPS_A_CANDIDATE: usize = 20_000;
-        Self { rounds: 5, candidates: 10, episodes: (ROBOT_STEPS_A_CANDIDATE / robot_steps_an_episode).clamp(2, 3) }
+        Self {
+            rounds: 5,
+            candidates: 10,
+            episodes: (ROBOT_STEPS_A_CANDIDATE / robot_steps_an_episode).clamp(2, 3),
+        }
     }
 }
 
@@ -77,29 +89,53 @@ pub fn factors_for(experiment: &Experiment, baselines: &[&Baseline]) -> Result<V
         return Ok(Vec::new());
     }
     if let Some(shipped) = shipped_for(experiment) {
-        return Ok(baselines.iter().map(|baseline| shipped.get(baseline.name).cloned().unwrap_or_default()).collect());
+        return Ok(baselines
+            .iter()
+            .map(|baseline| shipped.get(baseline.name).cloned().unwrap_or_default())
+            .collect());
     }
     tune(experiment, baselines, None)
 }
 
 fn shipped_for(experiment: &Experiment) -> Option<&'static BTreeMap<String, Factors>> {
-    if experiment.sources.iter().any(|source| matches!(source.origin, Origin::Map(_))) {
+    if experiment
+        .sources
+        .iter()
+        .any(|source| matches!(source.origin, Origin::Map(_)))
+    {
         return None;
     }
     // A short search gains less by fitting another episode length than the long one gained by its own length.
-    let conditions = Conditions { steps: None, ..Conditions::of(experiment) };
-    let entries = SHIPPED.iter().flat_map(|(preset, robots)| robots.iter().map(move |entry| (preset, entry)));
+    let conditions = Conditions {
+        steps: None,
+        ..Conditions::of(experiment)
+    };
+    let entries = SHIPPED
+        .iter()
+        .flat_map(|(preset, robots)| robots.iter().map(move |entry| (preset, entry)));
     let mut entries: Vec<_> = entries.collect();
     // The name decides nothing. It only says which entry to try first.
     entries.sort_by_key(|(_, (robot, _))| **robot != experiment.settings.robot.model);
     entries.into_iter().find_map(|(preset, (robot, factors))| {
-        let shipped = Experiment::load(&Request { robot: Some(robot.clone()), ..Request::new(preset) }).ok()?;
-        (Conditions { steps: None, ..Conditions::of(&shipped) } == conditions).then_some(factors)
+        let shipped = Experiment::load(&Request {
+            robot: Some(robot.clone()),
+            ..Request::new(preset)
+        })
+        .ok()?;
+        (Conditions {
+            steps: None,
+            ..Conditions::of(&shipped)
+        } == conditions)
+            .then_some(factors)
     })
 }
 
 /// Searches for the factors of each of `baselines`. Without an `effort`, the search is brief.
-pub fn tune(experiment: &Experiment, baselines: &[&Baseline], effort: Option<Effort>) -> Result<Vec<Factors>> {
+pub fn tune(
+    experiment: &Experiment,
+    baselines: &[&Baseline],
+    effort: Option<Effort>,
+) -> Result<Vec<Factors>> {
     /// A larger team or a longer episode teaches a baseline nothing more.
     const MOST_ROBOTS: usize = 4;
     const MOST_ROBOT_STEPS: usize = 40_000;
@@ -113,14 +149,42 @@ pub fn tune(experiment: &Experiment, baselines: &[&Baseline], effort: Option<Eff
 
     let sources = experiment.sources.len();
     // Starts in a fixed world cost far less to make than new worlds do.
-    let finals = if experiment.sources.iter().all(|source| source.origin.is_fixed()) { 10 } else { 4 };
-    let count = if experiment.usual_episodes() == 1 { 1 } else { (finals * effort.episodes).div_ceil(sources) };
-    let build = |id| experiment.case(id).map(|case| Case { steps: case.steps.min(most_steps), ..case });
-    let cases: Vec<Case> =
-        experiment.case_ids(Purpose::Training, 0, 0, count).into_par_iter().map(build).collect::<Result<_>>()?;
+    let finals = if experiment
+        .sources
+        .iter()
+        .all(|source| source.origin.is_fixed())
+    {
+        10
+    } else {
+        4
+    };
+    let count = if experiment.usual_episodes() == 1 {
+        1
+    } else {
+        (finals * effort.episodes).div_ceil(sources)
+    };
+    let build = |id| {
+        experiment.case(id).map(|case| Case {
+            steps: case.steps.min(most_steps),
+            ..case
+        })
+    };
+    let cases: Vec<Case> = experiment
+        .case_ids(Purpose::Training, 0, 0, count)
+        .into_par_iter()
+        .map(build)
+        .collect::<Result<_>>()?;
     effort.episodes = effort.episodes.min(cases.len());
 
-    let search = |baseline: &&Baseline| Tuner { experiment: &experiment, baseline, cases: &cases, effort }.search();
+    let search = |baseline: &&Baseline| {
+        Tuner {
+            experiment: &experiment,
+            baseline,
+            cases: &cases,
+            effort,
+        }
+        .search()
+    };
     Ok(baselines.par_iter().map(search).collect())
 }
 
@@ -138,7 +202,9 @@ impl Tuner<'_> {
 
         let mut finalists = self.ranked(self.starts(), &self.cases_of_round(0));
         finalists.truncate(KEPT);
-        let Some(mut centre) = finalists.first().cloned() else { return Factors::new() };
+        let Some(mut centre) = finalists.first().cloned() else {
+            return Factors::new();
+        };
 
         let mut rng = stream(SEED, Purpose::Breeding, 0, 0);
         let mut leader = centre.clone();
@@ -150,19 +216,25 @@ impl Tuner<'_> {
             }
             let ranked = self.ranked(candidates, &self.cases_of_round(round + 1));
             for (name, factor) in &mut centre {
-                *factor = tidy(libm::exp(mean(ranked[..KEPT].iter().map(|best| libm::log(best[name])))));
+                *factor = tidy(libm::exp(mean(
+                    ranked[..KEPT].iter().map(|best| libm::log(best[name])),
+                )));
             }
             leader.clone_from(&ranked[0]);
         }
 
         // The search is noisy, so it may have led away from a good start.
         finalists.extend([centre, leader]);
-        self.ranked(finalists, &self.cases.iter().collect::<Vec<_>>()).remove(0)
+        self.ranked(finalists, &self.cases.iter().collect::<Vec<_>>())
+            .remove(0)
     }
 
     /// The untuned factors and all the shipped ones, each completed for this robot.
     fn starts(&self) -> Vec<Factors> {
-        let shipped = SHIPPED.values().flat_map(BTreeMap::values).filter_map(|entry| entry.get(self.baseline.name));
+        let shipped = SHIPPED
+            .values()
+            .flat_map(BTreeMap::values)
+            .filter_map(|entry| entry.get(self.baseline.name));
         let mut starts = Vec::new();
         for factors in shipped.cloned().chain([Factors::new()]) {
             if let Some((_, factors)) = self.baseline.source(self.experiment, factors)
@@ -175,7 +247,12 @@ impl Tuner<'_> {
     }
 
     fn cases_of_round(&self, round: usize) -> Vec<&Case> {
-        self.cases.iter().cycle().skip(round * self.effort.episodes).take(self.effort.episodes).collect()
+        self.cases
+            .iter()
+            .cycle()
+            .skip(round * self.effort.episodes)
+            .take(self.effort.episodes)
+            .collect()
     }
 
     /// The candidates from best to worst.
@@ -188,7 +265,9 @@ impl Tuner<'_> {
 
     /// Baselines are judged by the score alone, so they are tuned for little else. Speed only breaks ties.
     fn merit(&self, factors: &Factors, cases: &[&Case]) -> f64 {
-        let Some(team) = self.baseline.program(self.experiment, factors.clone()) else { return f64::MIN };
+        let Some(team) = self.baseline.program(self.experiment, factors.clone()) else {
+            return f64::MIN;
+        };
         let compiled = Compiled::new(&team, self.experiment);
         mean(cases.iter().map(|case| {
             let outcome = case.run(self.experiment, &compiled, case.steps, false);

@@ -17,12 +17,19 @@ fn count(key: &str, value: usize, low: usize, high: usize) -> Result<(), Fault> 
 }
 
 fn require(holds: bool, key: &str, cause: impl Into<String>) -> Result<(), Fault> {
-    holds.then_some(()).ok_or_else(|| (key.to_string(), cause.into()))
+    holds
+        .then_some(())
+        .ok_or_else(|| (key.to_string(), cause.into()))
 }
 
 pub fn check(settings: &Settings) -> Result<(), Fault> {
-    settings.robot.check().map_err(|(key, cause)| (format!("robot.{key}"), cause))?;
-    let Settings { task, world, team, .. } = settings;
+    settings
+        .robot
+        .check()
+        .map_err(|(key, cause)| (format!("robot.{key}"), cause))?;
+    let Settings {
+        task, world, team, ..
+    } = settings;
     within("world.scale", world.scale.unwrap_or(1.0), 1e-3, 1e3)?;
     let metres = settings.robot.radius * settings.robot.unit;
     require(
@@ -30,7 +37,12 @@ pub fn check(settings: &Settings) -> Result<(), Fault> {
         "robot.radius",
         "must be 0, or from a millimetre to 100 metres",
     )?;
-    within("task.steps", task.steps.unwrap_or(1) as f64, 1.0, MAX_STEPS.into())?;
+    within(
+        "task.steps",
+        task.steps.unwrap_or(1) as f64,
+        1.0,
+        MAX_STEPS.into(),
+    )?;
     let lengths = [
         ("tile", task.tile),
         ("sample_spacing", task.sample_spacing),
@@ -42,9 +54,20 @@ pub fn check(settings: &Settings) -> Result<(), Fault> {
     }
 
     let has_world = !(world.kinds.is_empty() && world.maps.is_empty() && world.outline.is_empty());
-    require(has_world, "world.kinds", "must name a kind of world, unless there is a map or an outline")?;
-    for (key, list) in [("world.obstacles", &world.obstacles), ("world.walls", &world.walls)] {
-        require(list.is_empty() || !world.outline.is_empty(), key, "needs a `world.outline` round it")?;
+    require(
+        has_world,
+        "world.kinds",
+        "must name a kind of world, unless there is a map or an outline",
+    )?;
+    for (key, list) in [
+        ("world.obstacles", &world.obstacles),
+        ("world.walls", &world.walls),
+    ] {
+        require(
+            list.is_empty() || !world.outline.is_empty(),
+            key,
+            "needs a `world.outline` round it",
+        )?;
     }
     count("world.maze_walls", world.maze_walls, 0, 1_000_000)?;
     count("world.room_obstacles", world.room_obstacles, 0, 10_000)?;
@@ -57,25 +80,57 @@ pub fn check(settings: &Settings) -> Result<(), Fault> {
         require(
             poses.len() == team.size,
             "team.starts",
-            format!("has {} poses, but `team.size` is {}", poses.len(), team.size),
+            format!(
+                "has {} poses, but `team.size` is {}",
+                poses.len(),
+                team.size
+            ),
         )?;
-        require(poses.iter().flatten().all(|value| value.is_finite()), "team.starts", "must hold finite numbers")?;
+        require(
+            poses.iter().flatten().all(|value| value.is_finite()),
+            "team.starts",
+            "must hold finite numbers",
+        )?;
     }
     check_search(settings)
 }
 
 fn check_search(settings: &Settings) -> Result<(), Fault> {
     let search = &settings.search;
-    count("search.population", search.population, settings.pools(), MAX_POPULATION)?;
-    count("search.generations", search.generations.unwrap_or(1), 1, 1_000_000_000)?;
+    count(
+        "search.population",
+        search.population,
+        settings.pools(),
+        MAX_POPULATION,
+    )?;
+    count(
+        "search.generations",
+        search.generations.unwrap_or(1),
+        1,
+        1_000_000_000,
+    )?;
     match search.stop_at {
         StopAt::Score(score) => within("search.stop_at", score, 0.0, 1.0)?,
-        StopAt::Never(flag) => require(!flag, "search.stop_at", "must be a score from 0 to 1, or false")?,
+        StopAt::Never(flag) => require(
+            !flag,
+            "search.stop_at",
+            "must be a score from 0 to 1, or false",
+        )?,
     }
     count("search.max_depth", search.max_depth, 1, MAX_DEPTH)?;
     count("search.max_size", search.max_size, 1, MAX_SIZE)?;
-    count("search.initial_depth", search.initial_depth[0], 1, MAX_DEPTH)?;
-    count("search.initial_depth", search.initial_depth[1], search.initial_depth[0], MAX_DEPTH)?;
+    count(
+        "search.initial_depth",
+        search.initial_depth[0],
+        1,
+        MAX_DEPTH,
+    )?;
+    count(
+        "search.initial_depth",
+        search.initial_depth[1],
+        search.initial_depth[0],
+        MAX_DEPTH,
+    )?;
     count("search.tournament", search.tournament, 1, 10_000)?;
     count("search.hits", search.hits, 1, 10_000)?;
     count("search.validation", search.validation, 0, 10_000)?;
@@ -96,7 +151,11 @@ fn check_search(settings: &Settings) -> Result<(), Fault> {
         "search.mutation",
         "and `search.crossover` must add up to at most 1",
     )?;
-    require(!search.mutations.is_empty(), "search.mutations", "must name at least one")?;
+    require(
+        !search.mutations.is_empty(),
+        "search.mutations",
+        "must name at least one",
+    )?;
     require(
         search.rounds.first().is_some_and(|first| first.keep == 1.0),
         "search.rounds",
@@ -110,11 +169,23 @@ fn check_search(settings: &Settings) -> Result<(), Fault> {
         require(
             runners * round.episodes as f64 * sources as f64 <= MAX_RESULTS as f64,
             &format!("search.rounds[{i}].episodes"),
-            format!("times the round's programs and the kinds of world is past the limit of {MAX_RESULTS}"),
+            format!(
+                "times the round's programs and the kinds of world is past the limit of {MAX_RESULTS}"
+            ),
         )?;
         within(&format!("search.rounds[{i}].keep"), round.keep, 1e-6, 1.0)?;
-        within(&format!("search.rounds[{i}].length"), round.length, 1e-6, 1.0)?;
-        count(&format!("search.rounds[{i}].episodes"), round.episodes, 1, MAX_EPISODES)?;
+        within(
+            &format!("search.rounds[{i}].length"),
+            round.length,
+            1e-6,
+            1.0,
+        )?;
+        count(
+            &format!("search.rounds[{i}].episodes"),
+            round.episodes,
+            1,
+            MAX_EPISODES,
+        )?;
     }
     Ok(())
 }

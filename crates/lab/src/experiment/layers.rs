@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
-pub const BACKSLASH: &str = "inside double quotes \\ starts an escape, so write a path with / or in 'single quotes'";
+pub const BACKSLASH: &str =
+    "inside double quotes \\ starts an escape, so write a path with / or in 'single quotes'";
 
 #[derive(Clone, Debug, Default)]
-pub struct Layer {
+pub struct ConfigLayer {
     pub table: Table,
     /// For each dotted key, "file:line" or the option that set it.
     origins: HashMap<String, String>,
@@ -32,39 +33,68 @@ pub struct History {
     pub for_other_robot: BTreeMap<String, bool>,
 }
 
-impl Layer {
+impl ConfigLayer {
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self { files: vec![path.into()], ..Self::parse(&path.to_string_lossy(), &evorover_maps::read_text(path)?)? })
+        Ok(Self {
+            files: vec![path.into()],
+            ..Self::parse(&path.to_string_lossy(), &evorover_maps::read_text(path)?)?
+        })
     }
 
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         let breaks: Vec<usize> = text.match_indices('\n').map(|found| found.0).collect();
-        let place = |offset: usize| format!("{name}:{}", breaks.partition_point(|&at| at < offset) + 1);
+        let place =
+            |offset: usize| format!("{name}:{}", breaks.partition_point(|&at| at < offset) + 1);
         let bad = |error: toml::de::Error| {
             let at = error.span().map_or(0, |span| span.start);
-            let line = text.lines().nth(breaks.partition_point(|&end| end < at)).unwrap_or("");
-            let hint = if line.contains('\\') { format!("; {BACKSLASH}") } else { String::new() };
+            let line = text
+                .lines()
+                .nth(breaks.partition_point(|&end| end < at))
+                .unwrap_or("");
+            let hint = if line.contains('\\') {
+                format!("; {BACKSLASH}")
+            } else {
+                String::new()
+            };
             Error::Input(format!("{}: {}{hint}", place(at), error.message()))
         };
         let spanned = DeTable::parse(text).map_err(bad)?;
         let mut origins = HashMap::from([(String::new(), name.to_string())]);
-        note_table(spanned.get_ref(), "", &mut |key, offset| drop(origins.insert(key.to_lowercase(), place(offset))));
-        let table = serde::Deserialize::deserialize(toml::de::Deserializer::from(spanned)).map_err(bad)?;
-        let twice = |key| Error::Input(format!("{name}: `{key}` is given twice, in different letter case"));
-        Ok(Self { table: lower_keys(table).map_err(twice)?, origins, ..Self::default() })
+        note_table(spanned.get_ref(), "", &mut |key, offset| {
+            drop(origins.insert(key.to_lowercase(), place(offset)))
+        });
+        let table =
+            serde::Deserialize::deserialize(toml::de::Deserializer::from(spanned)).map_err(bad)?;
+        let twice = |key| {
+            Error::Input(format!(
+                "{name}: `{key}` is given twice, in different letter case"
+            ))
+        };
+        Ok(Self {
+            table: lower_keys(table).map_err(twice)?,
+            origins,
+            ..Self::default()
+        })
     }
 
     /// One value at a dotted key.
     pub fn single(key: &str, value: Value, origin: &str) -> Self {
         let key = key.to_lowercase();
-        let nested = key
-            .rsplit('.')
-            .fold(value, |inner, part| Value::Table(Table::from_iter([(part.trim().to_string(), inner)])));
-        let Value::Table(table) = nested else { unreachable!("a key has at least one part") };
-        let prefixes = key.match_indices('.').map(|(at, _)| &key[..at]).chain([key.as_str()]);
+        let nested = key.rsplit('.').fold(value, |inner, part| {
+            Value::Table(Table::from_iter([(part.trim().to_string(), inner)]))
+        });
+        let Value::Table(table) = nested else {
+            unreachable!("a key has at least one part")
+        };
+        let prefixes = key
+            .match_indices('.')
+            .map(|(at, _)| &key[..at])
+            .chain([key.as_str()]);
         Self {
             table,
-            origins: prefixes.map(|prefix| (prefix.to_string(), origin.to_string())).collect(),
+            origins: prefixes
+                .map(|prefix| (prefix.to_string(), origin.to_string()))
+                .collect(),
             ..Self::default()
         }
     }
@@ -72,33 +102,55 @@ impl Layer {
     /// `KEY=VALUE`, where the value is TOML, a bare word, or a list of bare words.
     pub fn assignment(text: &str) -> Result<Self> {
         let origin = format!("--set {text}");
-        let (key, value) = text
-            .split_once('=')
-            .ok_or_else(|| Error::Input(format!("{origin}: expected KEY=VALUE, such as search.population=500")))?;
+        let (key, value) = text.split_once('=').ok_or_else(|| {
+            Error::Input(format!(
+                "{origin}: expected KEY=VALUE, such as search.population=500"
+            ))
+        })?;
         if key.split('.').count() > 8 {
             return Err(Error::Input(format!("{origin}: no key has so many parts")));
         }
         let value = &super::spelling::without_numpy_wrappers(value);
-        let word = |text: &str| text.trim().parse().unwrap_or_else(|_| Value::String(text.trim().into()));
-        let value = match (value.trim().parse(), value.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']')))
-        {
+        let word = |text: &str| {
+            text.trim()
+                .parse()
+                .unwrap_or_else(|_| Value::String(text.trim().into()))
+        };
+        let value = match (
+            value.trim().parse(),
+            value
+                .trim()
+                .strip_prefix('[')
+                .and_then(|rest| rest.strip_suffix(']')),
+        ) {
             (Err(_), Some(items)) => Value::Array(items.split(',').map(word).collect()),
             (parsed, _) => parsed.unwrap_or_else(|_| word(value)),
         };
         let layer = Self::single(key.trim(), value, &origin);
-        let twice = |key| Error::Input(format!("{origin}: `{key}` is given twice, in different letter case"));
-        Ok(Self { table: lower_keys(layer.table).map_err(twice)?, ..layer })
+        let twice = |key| {
+            Error::Input(format!(
+                "{origin}: `{key}` is given twice, in different letter case"
+            ))
+        };
+        Ok(Self {
+            table: lower_keys(layer.table).map_err(twice)?,
+            ..layer
+        })
     }
 
     /// Every `section.key`.
     pub fn keys(&self) -> impl Iterator<Item = String> {
-        let sections = self.table.iter().filter_map(|(name, section)| Some((name, section.as_table()?)));
+        let sections = self
+            .table
+            .iter()
+            .filter_map(|(name, section)| Some((name, section.as_table()?)));
         sections.flat_map(|(name, section)| section.keys().map(move |key| format!("{name}.{key}")))
     }
 
     /// Whether it gives a `section.key`.
     pub fn has(&self, key: &str) -> bool {
-        key.split_once('.').is_some_and(|(section, key)| self.get(section, key).is_some())
+        key.split_once('.')
+            .is_some_and(|(section, key)| self.get(section, key).is_some())
     }
 
     pub fn remove(&mut self, key: &str) {
@@ -123,14 +175,24 @@ impl Layer {
 
     /// Moves every key but `keep` into a table called `section`.
     pub fn nest_under(self, section: &str, keep: &[&str]) -> Self {
-        let (mut table, inner): (Table, Table) =
-            self.table.into_iter().partition(|(key, _)| keep.contains(&key.as_str()));
+        let (mut table, inner): (Table, Table) = self
+            .table
+            .into_iter()
+            .partition(|(key, _)| keep.contains(&key.as_str()));
         table.insert(section.into(), Value::Table(inner));
         let moved = |key: String| match key.split(['.', '[']).next() {
             Some(top) if keep.contains(&top) => key,
             _ => format!("{section}.{key}").trim_end_matches('.').into(),
         };
-        Self { table, origins: self.origins.into_iter().map(|(key, origin)| (moved(key), origin)).collect(), ..self }
+        Self {
+            table,
+            origins: self
+                .origins
+                .into_iter()
+                .map(|(key, origin)| (moved(key), origin))
+                .collect(),
+            ..self
+        }
     }
 
     /// Tables merge key by key; any other value replaces what was there.
@@ -143,12 +205,22 @@ impl Layer {
                 }
             }
         }
-        self.history.for_other_robot.retain(|key, _| !above.has(key));
-        self.history.for_other_robot.extend(above.history.for_other_robot);
+        self.history
+            .for_other_robot
+            .retain(|key, _| !above.has(key));
+        self.history
+            .for_other_robot
+            .extend(above.history.for_other_robot);
         self.history.typed.extend(above.history.typed);
         self.history.has_stored_robot |= above.history.has_stored_robot;
-        self.history.stored_file = above.history.stored_file.or(self.history.stored_file.take());
-        self.origins.retain(|key, _| key.split_once('[').is_none_or(|(list, _)| !above.origins.contains_key(list)));
+        self.history.stored_file = above
+            .history
+            .stored_file
+            .or(self.history.stored_file.take());
+        self.origins.retain(|key, _| {
+            key.split_once('[')
+                .is_none_or(|(list, _)| !above.origins.contains_key(list))
+        });
         self.origins.extend(above.origins);
         self.files.extend(above.files);
         merge(&mut self.table, above.table);
@@ -157,10 +229,17 @@ impl Layer {
     /// An error about a key, at the place that last set it.
     pub fn fault(&self, key: &str, message: impl std::fmt::Display) -> Error {
         let key = key.to_lowercase();
-        let prefixes =
-            [key.as_str()].into_iter().chain(key.rmatch_indices(['.', '[']).map(|(at, _)| &key[..at])).chain([""]);
-        let origin = prefixes.filter_map(|prefix| self.origins.get(prefix)).next();
-        Error::Input(format!("{}: {message}", origin.map_or("the experiment", String::as_str)))
+        let prefixes = [key.as_str()]
+            .into_iter()
+            .chain(key.rmatch_indices(['.', '[']).map(|(at, _)| &key[..at]))
+            .chain([""]);
+        let origin = prefixes
+            .filter_map(|prefix| self.origins.get(prefix))
+            .next();
+        Error::Input(format!(
+            "{}: {message}",
+            origin.map_or("the experiment", String::as_str)
+        ))
     }
 
     pub fn decode<T: DeserializeOwned>(&self) -> Result<T> {
@@ -198,7 +277,9 @@ fn plainly(message: &str) -> String {
         ("u64", "a whole number, 0 or more"),
         ("u32", "a whole number, 0 or more"),
     ];
-    let words = words.into_iter().chain([("f64", "a number"), ("a sequence", "a list in [ ]")]);
+    let words = words
+        .into_iter()
+        .chain([("f64", "a number"), ("a sequence", "a list in [ ]")]);
     words.fold(message.to_string(), |text, (rust, plain)| {
         text.replace(&format!("expected {rust}"), &format!("expected {plain}"))
     })
@@ -208,7 +289,12 @@ fn lower_keys(table: Table) -> std::result::Result<Table, String> {
     fn lower(value: Value) -> std::result::Result<Value, String> {
         Ok(match value {
             Value::Table(table) => Value::Table(lower_keys(table)?),
-            Value::Array(items) => Value::Array(items.into_iter().map(lower).collect::<std::result::Result<_, _>>()?),
+            Value::Array(items) => Value::Array(
+                items
+                    .into_iter()
+                    .map(lower)
+                    .collect::<std::result::Result<_, _>>()?,
+            ),
             other => other,
         })
     }

@@ -18,12 +18,12 @@ pub use request::{EXPERIMENT_FILE, Request};
 pub(crate) use robot_change::CUSTOM_ROBOT;
 pub use settings::*;
 pub(crate) use worlds::PLAN_EXTENSION;
-pub use worlds::{Case, CaseId, Novelty, Origin, Source, Stage};
+pub use worlds::{Case, CaseId, Novelty, Origin, Source};
 
 use crate::error::{Error, Result};
 use evorover_gp::{Limits, Primitives, Vocabulary};
 use evorover_sim::{Level, Robot, Task, simd_levels};
-use layers::Layer;
+use layers::ConfigLayer;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -69,7 +69,11 @@ impl Experiment {
                 request.start.map(Into::into),
             );
             let map = map.map_err(|cause| layer.fault("world.outline", cause))?;
-            sources.push(Source::new("outline".into(), Origin::Map(map.plan), map.notes));
+            sources.push(Source::new(
+                "outline".into(),
+                Origin::Map(map.plan),
+                map.notes,
+            ));
         }
         let mut experiment = Self::assemble(&layer, settings, sources)?;
         if let Some(file) = &layer.history.stored_file {
@@ -87,26 +91,32 @@ impl Experiment {
 
     /// What the user should know about its settings and maps.
     pub fn notes(&self) -> Vec<String> {
-        let on_maps =
-            self.sources.iter().flat_map(|source| source.notes.iter().map(|note| format!("{}: {note}", source.name)));
+        let on_maps = self.sources.iter().flat_map(|source| {
+            source
+                .notes
+                .iter()
+                .map(|note| format!("{}: {note}", source.name))
+        });
         self.setting_notes.iter().cloned().chain(on_maps).collect()
     }
 
     /// Resolved settings on worlds that are already in memory. The settings' own maps are not read.
     pub fn from_parts(toml: &str, sources: Vec<Source>) -> Result<Self> {
-        let layer = Layer::parse("the experiment", toml)?;
+        let layer = ConfigLayer::parse("the experiment", toml)?;
         Self::assemble(&layer, checked(&layer)?, sources)
     }
 
-    fn assemble(layer: &Layer, mut settings: Settings, sources: Vec<Source>) -> Result<Self> {
+    fn assemble(layer: &ConfigLayer, mut settings: Settings, sources: Vec<Source>) -> Result<Self> {
         let robot = Arc::new(Robot::new(settings.robot.clone()));
-        let vocabulary = language::vocabulary(&robot).map_err(|(key, cause)| layer.fault(&key, cause))?;
+        let vocabulary =
+            language::vocabulary(&robot).map_err(|(key, cause)| layer.fault(&key, cause))?;
         let mut setting_notes = robot_change::adapt_search(layer, &mut settings, &vocabulary);
         setting_notes.extend(unused::unused_settings(layer, &settings));
         let primitives = primitives::primitives(&settings, &robot, &vocabulary);
         let task = settings.sim_task();
         Ok(Self {
-            primitives: primitives.map_err(|(key, cause)| layer.fault(&key, format!("`{key}` {cause}")))?,
+            primitives: primitives
+                .map_err(|(key, cause)| layer.fault(&key, format!("`{key}` {cause}")))?,
             named_task: task.clone(),
             task,
             files: layer.files.clone(),
@@ -133,13 +143,17 @@ impl Experiment {
         let mut settings = self.settings.clone();
         settings.baselines.clear();
         change(&mut settings);
-        let copy = |source: &Source| Source::new(source.name.clone(), source.origin.clone(), Vec::new());
+        let copy =
+            |source: &Source| Source::new(source.name.clone(), source.origin.clone(), Vec::new());
         Self::from_parts(&settings.to_toml(), self.sources.iter().map(copy).collect())
     }
 
     /// The same settings on other worlds.
     pub fn on_worlds(&self, sources: Vec<Source>) -> Result<Self> {
-        let settings = Settings { baselines: Default::default(), ..self.settings.clone() };
+        let settings = Settings {
+            baselines: Default::default(),
+            ..self.settings.clone()
+        };
         let mut moved = Self::from_parts(&settings.to_toml(), sources)?;
         moved.setting_notes.clone_from(&self.setting_notes);
         if self.stored_file.is_some() {
@@ -149,22 +163,31 @@ impl Experiment {
     }
 
     pub fn limits(&self) -> Limits {
-        Limits { depth: self.settings.search.max_depth, size: self.settings.search.max_size }
+        Limits {
+            depth: self.settings.search.max_depth,
+            size: self.settings.search.max_size,
+        }
     }
 }
 
-fn checked(layer: &Layer) -> Result<Settings> {
+fn checked(layer: &ConfigLayer) -> Result<Settings> {
     let settings: Settings = layer.decode()?;
-    check::check(&settings).map_err(|(key, cause)| layer.fault(&key, format!("`{key}` {cause}")))?;
+    check::check(&settings)
+        .map_err(|(key, cause)| layer.fault(&key, format!("`{key}` {cause}")))?;
     Ok(settings)
 }
 
 /// The best instruction set, or the one that `EVOROVER_SIMD` names.
 fn level() -> Result<Level> {
     let (levels, wanted) = (simd_levels(), std::env::var("EVOROVER_SIMD").ok());
-    let found = levels.iter().find(|level| wanted.as_ref().is_none_or(|name| name == level.0));
+    let found = levels
+        .iter()
+        .find(|level| wanted.as_ref().is_none_or(|name| name == level.0));
     let names: Vec<&str> = levels.iter().map(|level| level.0).collect();
-    found
-        .map(|level| level.1)
-        .ok_or_else(|| Error::Input(format!("EVOROVER_SIMD must be one of {} on this machine", names.join(", "))))
+    found.map(|level| level.1).ok_or_else(|| {
+        Error::Input(format!(
+            "EVOROVER_SIMD must be one of {} on this machine",
+            names.join(", ")
+        ))
+    })
 }

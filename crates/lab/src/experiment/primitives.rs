@@ -41,17 +41,23 @@ fn span(op: Op, robot: &Robot, settings: &Settings) -> Option<Span> {
 
 /// Whether two terminals are each other's mirror image.
 fn are_twins(a: Op, b: Op, robot: &Robot) -> bool {
-    let Model { sensors, actions, .. } = &robot.model;
+    let Model {
+        sensors, actions, ..
+    } = &robot.model;
     match (a, b) {
         (Op::Action(a), Op::Action(b)) => actions
             .get(usize::from(a))
             .zip(actions.get(usize::from(b)))
             .is_some_and(|(a, b)| (a.forward, a.left, a.turn) == (b.forward, -b.left, -b.turn)),
         (Op::Input(a), Op::Input(b)) => match [a, b].map(|i| &robot.inputs[usize::from(i)]) {
-            [&InputKind::Range { sensor: a }, &InputKind::Range { sensor: b }]
-            | [&InputKind::Evidence { sensor: a }, &InputKind::Evidence { sensor: b }] => {
-                (sensors[a].angle + sensors[b].angle) % 360.0 == 0.0
-            }
+            [
+                &InputKind::Range { sensor: a },
+                &InputKind::Range { sensor: b },
+            ]
+            | [
+                &InputKind::Evidence { sensor: a },
+                &InputKind::Evidence { sensor: b },
+            ] => (sensors[a].angle + sensors[b].angle) % 360.0 == 0.0,
             _ => false,
         },
         _ => false,
@@ -59,25 +65,55 @@ fn are_twins(a: Op, b: Op, robot: &Robot) -> bool {
 }
 
 const FUNCTIONS: [&str; 5] = ["IFLTE", "IFLTE", "IFLTE", "PROGN2", "PROG2"];
-const TERMINALS: [&str; 12] =
-    ["ranges", "SS", "evidence", "bump", "heading", "actions", "actions", "constants", "LAST", "RAND", "T0", "RESET0"];
+const TERMINALS: [&str; 12] = [
+    "ranges",
+    "SS",
+    "evidence",
+    "bump",
+    "heading",
+    "actions",
+    "actions",
+    "constants",
+    "LAST",
+    "RAND",
+    "T0",
+    "RESET0",
+];
 
 /// Whether a word in `search.terminals` stands for a group of terminals.
 pub fn is_group(word: &str) -> bool {
-    ["ranges", "evidence", "bump", "heading", "actions", "constants"].contains(&word.to_lowercase().as_str())
+    [
+        "ranges",
+        "evidence",
+        "bump",
+        "heading",
+        "actions",
+        "constants",
+    ]
+    .contains(&word.to_lowercase().as_str())
 }
 
-pub fn primitives(settings: &Settings, robot: &Robot, vocabulary: &Vocabulary) -> Result<Primitives, Fault> {
+pub fn primitives(
+    settings: &Settings,
+    robot: &Robot,
+    vocabulary: &Vocabulary,
+) -> Result<Primitives, Fault> {
     let listed = |given: &Option<Vec<String>>, usual: &[&str]| {
-        given.clone().unwrap_or_else(|| usual.iter().map(|&word| word.into()).collect())
+        given
+            .clone()
+            .unwrap_or_else(|| usual.iter().map(|&word| word.into()).collect())
     };
     let lookup = |key: &str, word: &str, is_function: bool| match vocabulary.lookup(word) {
         Ok(op) if (op.arity() > 0) == is_function => Ok(op),
-        Ok(_) => Err((format!("search.{key}"), format!("cannot hold `{word}`, which is not one of the {key}"))),
+        Ok(_) => Err((
+            format!("search.{key}"),
+            format!("cannot hold `{word}`, which is not one of the {key}"),
+        )),
         Err(cause) => Err((format!("search.{key}"), format!("is wrong: {cause}"))),
     };
     let inputs = |group, wanted: fn(&InputKind) -> bool| {
-        let all = (0..robot.inputs.len()).filter(|&i| robot.model.inputs.contains(&group) && wanted(&robot.inputs[i]));
+        let all = (0..robot.inputs.len())
+            .filter(|&i| robot.model.inputs.contains(&group) && wanted(&robot.inputs[i]));
         all.map(|i| Op::Input(i as u16)).collect()
     };
     let mut primitives = Primitives::default();
@@ -86,38 +122,74 @@ pub fn primitives(settings: &Settings, robot: &Robot, vocabulary: &Vocabulary) -
     }
     for word in listed(&settings.search.terminals, &TERMINALS) {
         // `BUMP` is an input whatever the robot offers, and `bump` a group.
-        let group = if vocabulary.lookup(&word).is_ok() { word.clone() } else { word.to_lowercase() };
+        let group = if vocabulary.lookup(&word).is_ok() {
+            word.clone()
+        } else {
+            word.to_lowercase()
+        };
         let ops: Vec<Op> = match group.as_str() {
-            "ranges" => inputs(InputGroup::Ranges, |kind| matches!(kind, InputKind::Range { .. })),
-            "evidence" => inputs(InputGroup::Evidence, |kind| matches!(kind, InputKind::Evidence { .. })),
-            "bump" => inputs(InputGroup::Bump, |kind| matches!(kind, &InputKind::Gauge(i) if GAUGES[i].name == "BUMP")),
-            "heading" => {
-                inputs(InputGroup::Heading, |kind| matches!(kind, &InputKind::Gauge(i) if GAUGES[i].name == "HEADING"))
-            }
-            "actions" => (0..robot.model.actions.len() as u16).map(Op::Action).collect(),
+            "ranges" => inputs(InputGroup::Ranges, |kind| {
+                matches!(kind, InputKind::Range { .. })
+            }),
+            "evidence" => inputs(InputGroup::Evidence, |kind| {
+                matches!(kind, InputKind::Evidence { .. })
+            }),
+            "bump" => inputs(
+                InputGroup::Bump,
+                |kind| matches!(kind, &InputKind::Gauge(i) if GAUGES[i].name == "BUMP"),
+            ),
+            "heading" => inputs(
+                InputGroup::Heading,
+                |kind| matches!(kind, &InputKind::Gauge(i) if GAUGES[i].name == "HEADING"),
+            ),
+            "actions" => (0..robot.model.actions.len() as u16)
+                .map(Op::Action)
+                .collect(),
             "constants" => {
-                primitives
-                    .terminals
-                    .extend(span(Op::Input(0), robot, settings).map(Terminal::Constant).into_iter().cycle().take(4));
+                primitives.terminals.extend(
+                    span(Op::Input(0), robot, settings)
+                        .map(Terminal::Constant)
+                        .into_iter()
+                        .cycle()
+                        .take(4),
+                );
                 continue;
             }
             _ => vec![lookup("terminals", &word, false)?],
         };
-        primitives.terminals.extend(ops.iter().copied().map(Terminal::Fixed));
-        primitives.measures.extend(ops.iter().filter_map(|&op| Some((op, span(op, robot, settings)?))));
-    }
-    let phases = vocabulary.lookup("ID").ok().filter(|_| settings.team.size > 1).into_iter().chain([Op::Timer(1)]);
-    primitives.phases = phases.filter_map(|op| Some((op, span(op, robot, settings)?))).collect();
-    let usable = || {
         primitives
             .terminals
-            .iter()
-            .filter_map(|terminal| if let Terminal::Fixed(op) = terminal { Some(*op) } else { None })
+            .extend(ops.iter().copied().map(Terminal::Fixed));
+        primitives.measures.extend(
+            ops.iter()
+                .filter_map(|&op| Some((op, span(op, robot, settings)?))),
+        );
+    }
+    let phases = vocabulary
+        .lookup("ID")
+        .ok()
+        .filter(|_| settings.team.size > 1)
+        .into_iter()
+        .chain([Op::Timer(1)]);
+    primitives.phases = phases
+        .filter_map(|op| Some((op, span(op, robot, settings)?)))
+        .collect();
+    let usable = || {
+        primitives.terminals.iter().filter_map(|terminal| {
+            if let Terminal::Fixed(op) = terminal {
+                Some(*op)
+            } else {
+                None
+            }
+        })
     };
-    primitives.twins =
-        usable().filter_map(|a| Some((a, usable().find(|&b| a != b && are_twins(a, b, robot))?))).collect();
-    for (key, empty) in [("functions", primitives.functions.is_empty()), ("terminals", primitives.terminals.is_empty())]
-    {
+    primitives.twins = usable()
+        .filter_map(|a| Some((a, usable().find(|&b| a != b && are_twins(a, b, robot))?)))
+        .collect();
+    for (key, empty) in [
+        ("functions", primitives.functions.is_empty()),
+        ("terminals", primitives.terminals.is_empty()),
+    ] {
         if empty {
             return Err((format!("search.{key}"), "must name at least one".into()));
         }

@@ -1,6 +1,6 @@
 //! An experiment as it was asked for, and the files that this brings in.
 
-use super::layers::Layer;
+use super::layers::ConfigLayer;
 use super::robot_change::{change_robot, robot_layer};
 use super::spelling::normalise;
 use super::units::name_the_unit;
@@ -30,7 +30,10 @@ pub struct Request {
 
 impl Request {
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), ..Self::default() }
+        Self {
+            name: name.into(),
+            ..Self::default()
+        }
     }
 
     /// The same request with one more `KEY=VALUE`.
@@ -40,14 +43,20 @@ impl Request {
     }
 
     /// Every layer, from the defaults up to the command line, laid into one.
-    pub(super) fn layers(&self) -> Result<Layer> {
+    pub(super) fn layers(&self) -> Result<ConfigLayer> {
         // Any layer may choose the robot, so it is known only once all are laid.
         let all = self.layers_for(false)?;
-        let radius = all.get("robot", "radius").and_then(|radius| f64::deserialize(radius.clone()).ok());
-        if radius > Some(0.0) { self.layers_for(true) } else { Ok(all) }
+        let radius = all
+            .get("robot", "radius")
+            .and_then(|radius| f64::deserialize(radius.clone()).ok());
+        if radius > Some(0.0) {
+            self.layers_for(true)
+        } else {
+            Ok(all)
+        }
     }
 
-    fn layers_for(&self, has_body: bool) -> Result<Layer> {
+    fn layers_for(&self, has_body: bool) -> Result<ConfigLayer> {
         let mut given = chain(&self.name, Path::new(""), None, has_body, 0)?;
         lay(&mut given, self.command_line()?, Path::new(""))?;
         if given.get("task", "kind").is_none() {
@@ -56,10 +65,12 @@ impl Request {
         }
 
         let mut stated = robot_layer(&given)?;
-        let mut all = Layer::parse("the defaults", DEFAULTS)?;
+        let mut all = ConfigLayer::parse("the defaults", DEFAULTS)?;
         if !given.history.has_stored_robot {
             let left_open = keys_left_to_the_robot(&given, [&all, &stated]);
-            given.table.insert("robot_defaults".into(), left_open.into());
+            given
+                .table
+                .insert("robot_defaults".into(), left_open.into());
         }
         stated.overlay(given);
         name_the_unit(&mut stated)?;
@@ -68,22 +79,30 @@ impl Request {
     }
 
     /// The options as one layer, so that none of them undoes another.
-    fn command_line(&self) -> Result<Layer> {
-        let mut layer = Layer::default();
+    fn command_line(&self) -> Result<ConfigLayer> {
+        let mut layer = ConfigLayer::default();
         if let Some(model) = &self.robot {
-            layer.overlay(Layer::single("robot.model", model.as_str().into(), &format!("--robot {model}")));
+            layer.overlay(ConfigLayer::single(
+                "robot.model",
+                model.as_str().into(),
+                &format!("--robot {model}"),
+            ));
         }
         if !self.maps.is_empty() {
             let entries = self.maps.iter().map(|map| self.map_entry(map));
-            layer.overlay(Layer::single("world.maps", Value::Array(entries.collect()), "--map"));
+            layer.overlay(ConfigLayer::single(
+                "world.maps",
+                Value::Array(entries.collect()),
+                "--map",
+            ));
         }
         for assignment in &self.set {
-            layer.overlay(Layer::assignment(assignment)?);
+            layer.overlay(ConfigLayer::assignment(assignment)?);
         }
         if let Some(seed) = self.seed {
             let too_large = |_| Error::Input(format!("the seed is past the limit of {}", i64::MAX));
             let seed = i64::try_from(seed).map_err(too_large)?;
-            layer.overlay(Layer::single("seed", seed.into(), "--seed"));
+            layer.overlay(ConfigLayer::single("seed", seed.into(), "--seed"));
         }
         layer.mark_as_typed();
         Ok(layer)
@@ -103,8 +122,8 @@ impl Request {
 }
 
 /// The task and world keys that `fallbacks` supply because the experiment does not.
-fn keys_left_to_the_robot(given: &Layer, fallbacks: [&Layer; 2]) -> Vec<String> {
-    let keys = fallbacks.into_iter().flat_map(Layer::keys);
+fn keys_left_to_the_robot(given: &ConfigLayer, fallbacks: [&ConfigLayer; 2]) -> Vec<String> {
+    let keys = fallbacks.into_iter().flat_map(ConfigLayer::keys);
     let mut keys: Vec<String> = keys
         .filter(|key| key.starts_with("task.") || key.starts_with("world."))
         .filter(|key| !given.has(key))
@@ -115,7 +134,13 @@ fn keys_left_to_the_robot(given: &Layer, fallbacks: [&Layer; 2]) -> Vec<String> 
 }
 
 /// An experiment over everything that it extends. `parent` is the layer that named it.
-fn chain(name: &str, folder: &Path, parent: Option<&Layer>, has_body: bool, depth: usize) -> Result<Layer> {
+fn chain(
+    name: &str,
+    folder: &Path,
+    parent: Option<&ConfigLayer>,
+    has_body: bool,
+    depth: usize,
+) -> Result<ConfigLayer> {
     let fault = |message: String| match parent {
         Some(parent) => parent.fault("extends", message),
         None => Error::Input(message),
@@ -130,29 +155,38 @@ fn chain(name: &str, folder: &Path, parent: Option<&Layer>, has_body: bool, dept
     let (mut layer, folder) = if let Some(preset) = Builtin::find(PRESETS, name) {
         (preset_layer(preset, has_body)?, Path::new(""))
     } else if path.is_file() && evorover_maps::is_map(&path) {
-        return Err(fault(format!("{name} is a map, not an experiment; name a preset and add --map {name}")));
+        return Err(fault(format!(
+            "{name} is a map, not an experiment; name a preset and add --map {name}"
+        )));
     } else if path.is_file() {
         (file_layer(&path)?, path.parent().unwrap_or(folder))
     } else {
         let hint = suggest(name, PRESETS.iter().map(|preset| preset.name));
-        return Err(fault(format!("`{name}` is not a preset, an experiment file or a run folder{hint}")));
+        return Err(fault(format!(
+            "`{name}` is not a preset, an experiment file or a run folder{hint}"
+        )));
     };
     let mut below = match layer.table.remove("extends") {
         Some(Value::String(base)) => chain(&base, folder, Some(&layer), has_body, depth + 1)?,
-        Some(_) => return Err(layer.fault("extends", "`extends` must be the name of a preset or a file, in quotes")),
-        None => Layer::default(),
+        Some(_) => {
+            return Err(layer.fault(
+                "extends",
+                "`extends` must be the name of a preset or a file, in quotes",
+            ));
+        }
+        None => ConfigLayer::default(),
     };
     lay(&mut below, layer, folder)?;
     Ok(below)
 }
 
 /// A preset. Its `with_body` table holds what it changes for a robot that is no point.
-fn preset_layer(preset: Builtin, has_body: bool) -> Result<Layer> {
-    let mut layer = Layer::parse(&format!("the preset {}", preset.name), preset.text)?;
+fn preset_layer(preset: Builtin, has_body: bool) -> Result<ConfigLayer> {
+    let mut layer = ConfigLayer::parse(&format!("the preset {}", preset.name), preset.text)?;
     if let Some(Value::Table(table)) = layer.table.remove("with_body")
         && has_body
     {
-        let mut changes = Layer::default();
+        let mut changes = ConfigLayer::default();
         changes.table = table;
         layer.overlay(changes);
     }
@@ -160,8 +194,8 @@ fn preset_layer(preset: Builtin, has_body: bool) -> Result<Layer> {
 }
 
 /// A user's file, or the one that a run folder keeps.
-fn file_layer(path: &Path) -> Result<Layer> {
-    let mut layer = Layer::read(path)?;
+fn file_layer(path: &Path) -> Result<ConfigLayer> {
+    let mut layer = ConfigLayer::read(path)?;
     if layer.table.contains_key("version") {
         layer.history.stored_file = Some(path.into());
         layer.history.has_stored_robot = true;
@@ -172,7 +206,7 @@ fn file_layer(path: &Path) -> Result<Layer> {
 }
 
 /// Lays `above` over `below`. Its file names are relative to `folder`.
-fn lay(below: &mut Layer, mut above: Layer, folder: &Path) -> Result<()> {
+fn lay(below: &mut ConfigLayer, mut above: ConfigLayer, folder: &Path) -> Result<()> {
     normalise(&mut above, folder);
     if let Some(model) = above.get("robot", "model")
         && below.get("robot", "model").is_some_and(|old| old != model)
@@ -188,7 +222,7 @@ fn lay(below: &mut Layer, mut above: Layer, folder: &Path) -> Result<()> {
 }
 
 /// A layer that gives worlds in one way empties the other ways, so that it replaces the worlds below it.
-fn clear_other_worlds(layer: &mut Layer) {
+fn clear_other_worlds(layer: &mut ConfigLayer) {
     const WAYS: [&[&str]; 3] = [&["kinds"], &["maps"], &["outline", "obstacles", "walls"]];
     let gives = |way: &[&str]| match layer.get("world", way[0]) {
         Some(Value::Array(list)) => !list.is_empty(),
@@ -197,10 +231,19 @@ fn clear_other_worlds(layer: &mut Layer) {
     if !WAYS.into_iter().any(gives) {
         return;
     }
-    let others: Vec<&str> = WAYS.into_iter().filter(|way| !gives(way)).flatten().copied().collect();
+    let others: Vec<&str> = WAYS
+        .into_iter()
+        .filter(|way| !gives(way))
+        .flatten()
+        .copied()
+        .collect();
     for key in others.into_iter().map(|key| format!("world.{key}")) {
         if !layer.has(&key) {
-            layer.overlay(Layer::single(&key, Value::Array(Vec::new()), "the choice of worlds"));
+            layer.overlay(ConfigLayer::single(
+                &key,
+                Value::Array(Vec::new()),
+                "the choice of worlds",
+            ));
         }
     }
 }

@@ -87,7 +87,10 @@ pub enum TeamMode {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "must be \"usual\", \"random\", \"together\" or a list of [x, y, degrees]")]
+#[serde(
+    untagged,
+    expecting = "must be \"usual\", \"random\", \"together\" or a list of [x, y, degrees]"
+)]
 pub enum StartSetting {
     Rule(StartRule),
     Poses(Vec<[f64; 3]>),
@@ -159,7 +162,10 @@ pub struct Search {
 
 /// The word that a file uses for a unit variant.
 pub fn spelling(choice: impl Serialize) -> String {
-    serde_json::to_value(choice).ok().and_then(|value| value.as_str().map(String::from)).unwrap_or_default()
+    serde_json::to_value(choice)
+        .ok()
+        .and_then(|value| value.as_str().map(String::from))
+        .unwrap_or_default()
 }
 
 impl WorldSettings {
@@ -184,18 +190,30 @@ impl Settings {
 
     /// The trees in one individual.
     pub fn trees(&self) -> usize {
-        if self.team.mode == TeamMode::Shared { 1 } else { self.team.size }
+        if self.team.mode == TeamMode::Shared {
+            1
+        } else {
+            self.team.size
+        }
     }
 
     /// The parts of the population that breed apart.
     pub fn pools(&self) -> usize {
-        if self.team.mode == TeamMode::Coevolved { self.team.size } else { 1 }
+        if self.team.mode == TeamMode::Coevolved {
+            self.team.size
+        } else {
+            1
+        }
     }
 
     /// How much smaller or larger generated worlds are made, to suit the robot.
     pub fn world_scale(&self) -> f64 {
         let radius = self.robot.radius * self.robot.unit;
-        self.world.scale.unwrap_or(if radius == 0.0 { 1.0 } else { radius / radius.clamp(0.07, 0.2) })
+        self.world.scale.unwrap_or(if radius == 0.0 {
+            1.0
+        } else {
+            radius / radius.clamp(0.07, 0.2)
+        })
     }
 
     /// A length that is `metres` for a robot of ordinary size, in this robot's unit.
@@ -216,6 +234,11 @@ impl Settings {
     }
 
     pub fn sweep_radius(&self) -> f64 {
-        self.fitted(self.task.sweep_radius.or((self.robot.radius > 0.0).then_some(self.robot.radius)), 0.17)
+        self.fitted(
+            self.task
+                .sweep_radius
+                .or((self.robot.radius > 0.0).then_some(self.robot.radius)),
+            0.17,
+        )
     }
 }

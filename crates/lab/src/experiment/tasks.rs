@@ -8,9 +8,16 @@ use serde::{Deserialize, Deserializer};
 type Make = fn(&Settings) -> Task;
 
 const TASKS: &[(&str, Make)] = &[
-    ("wall-following", |all| Task::WallFollowing { tile: all.tile() as f32 }),
-    ("mapping", |all| Task::Mapping { spacing: all.sample_spacing() as f32, radius: all.map_radius() as f32 }),
-    ("sweep", |all| Task::Sweep { radius: all.sweep_radius() as f32 }),
+    ("wall-following", |all| Task::WallFollowing {
+        tile: all.tile() as f32,
+    }),
+    ("mapping", |all| Task::Mapping {
+        spacing: all.sample_spacing() as f32,
+        radius: all.map_radius() as f32,
+    }),
+    ("sweep", |all| Task::Sweep {
+        radius: all.sweep_radius() as f32,
+    }),
 ];
 
 impl<'de> Deserialize<'de> for TaskKind {
@@ -23,12 +30,20 @@ impl<'de> Deserialize<'de> for TaskKind {
             names
         };
         let name = String::deserialize(deserializer)?;
-        NAMES.into_iter().find(|&known| known == name).map(Self).ok_or_else(|| Error::unknown_variant(&name, &NAMES))
+        NAMES
+            .into_iter()
+            .find(|&known| known == name)
+            .map(Self)
+            .ok_or_else(|| Error::unknown_variant(&name, &NAMES))
     }
 }
 
 impl Settings {
     pub(super) fn sim_task(&self) -> Task {
-        TASKS.iter().find(|task| task.0 == self.task.kind.0).expect("a kind is one of the tasks").1(self)
+        TASKS
+            .iter()
+            .find(|task| task.0 == self.task.kind.0)
+            .expect("a kind is one of the tasks")
+            .1(self)
     }
 }

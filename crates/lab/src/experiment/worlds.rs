@@ -6,7 +6,7 @@ use super::settings::{MapEntry, Settings, StartRule, StartSetting, WorldKind, sp
 use crate::error::{Error, Result};
 use crate::seeds::{Purpose, derive, stream};
 use evorover_maps::{Options, read_text};
-use evorover_sim::{Course, MAX_STEPS, Plan, Pose, Starts, Task, World, generate};
+use evorover_sim::{MAX_STEPS, Plan, Pose, Starts, Task, TaskInstance, World, generate};
 use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -24,19 +24,13 @@ pub struct Source {
     /// The files that a map was read from.
     pub files: Vec<PathBuf>,
     /// Laid out once, if every episode has the same walls.
-    stage: OnceLock<Result<Arc<Stage>>>,
+    instance: OnceLock<Result<Arc<TaskInstance>>>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub enum Origin {
     Kind(WorldKind),
     Map(Plan),
-}
-
-/// A world with the task laid out on it.
-pub struct Stage {
-    pub world: World,
-    pub course: Course,
 }
 
 /// Names one episode's world, starts and noise.
@@ -51,7 +45,7 @@ pub struct CaseId {
 
 #[derive(Clone)]
 pub struct Case {
-    pub stage: Arc<Stage>,
+    pub instance: Arc<TaskInstance>,
     pub starts: Vec<Pose>,
     pub steps: u32,
     /// Picks the noise, and each robot's `RAND`.
@@ -82,13 +76,22 @@ impl Novelty {
 impl Origin {
     /// Whether every episode has the same walls.
     pub fn is_fixed(&self) -> bool {
-        matches!(self, Self::Map(_) | Self::Kind(WorldKind::Koza | WorldKind::Hall))
+        matches!(
+            self,
+            Self::Map(_) | Self::Kind(WorldKind::Koza | WorldKind::Hall)
+        )
     }
 }
 
 impl Source {
     pub fn new(name: String, origin: Origin, notes: Vec<String>) -> Self {
-        Self { name, origin, notes, files: Vec::new(), stage: OnceLock::new() }
+        Self {
+            name,
+            origin,
+            notes,
+            files: Vec::new(),
+            instance: OnceLock::new(),
+        }
     }
 
     pub(super) fn kind(kind: WorldKind) -> Self {
@@ -96,19 +99,43 @@ impl Source {
     }
 
     pub(super) fn map(entry: &MapEntry) -> Result<Self> {
-        let (path, name) = (Path::new(&entry.file), entry.name.clone().unwrap_or_else(|| entry.file.clone()));
+        let (path, name) = (
+            Path::new(&entry.file),
+            entry.name.clone().unwrap_or_else(|| entry.file.clone()),
+        );
         if entry.file.contains(char::is_control) && !path.exists() {
-            return Err(Error::Input(format!("there is no map {:?}; {BACKSLASH}", entry.file)));
+            return Err(Error::Input(format!(
+                "there is no map {:?}; {BACKSLASH}",
+                entry.file
+            )));
         }
-        if path.extension().is_some_and(|extension| extension == PLAN_EXTENSION) {
+        if path
+            .extension()
+            .is_some_and(|extension| extension == PLAN_EXTENSION)
+        {
             let plan = serde_json::from_str(&read_text(path)?);
-            let plan =
-                plan.map_err(|error| Error::Input(format!("{}: the stored map is damaged: {error}", entry.file)))?;
-            return Ok(Self { files: vec![path.into()], ..Self::new(name, Origin::Map(plan), Vec::new()) });
+            let plan = plan.map_err(|error| {
+                Error::Input(format!(
+                    "{}: the stored map is damaged: {error}",
+                    entry.file
+                ))
+            })?;
+            return Ok(Self {
+                files: vec![path.into()],
+                ..Self::new(name, Origin::Map(plan), Vec::new())
+            });
         }
-        let map =
-            evorover_maps::read(path, Options { resolution: entry.resolution, start: entry.start.map(Into::into) })?;
-        Ok(Self { files: map.files, ..Self::new(name, Origin::Map(map.plan), map.notes) })
+        let map = evorover_maps::read(
+            path,
+            Options {
+                resolution: entry.resolution,
+                start: entry.start.map(Into::into),
+            },
+        )?;
+        Ok(Self {
+            files: map.files,
+            ..Self::new(name, Origin::Map(map.plan), map.notes)
+        })
     }
 }
 
@@ -116,13 +143,25 @@ impl Settings {
     /// The least and greatest length of an office, in metres.
     pub fn office_size(&self) -> [f64; 2] {
         // A robot sweeps far less than it sees, and in a large building any straight run would do.
-        let usual = if matches!(self.sim_task(), Task::Sweep { .. }) { [10.0, 30.0] } else { [15.0, 55.0] };
-        self.world.office_size.unwrap_or(usual.map(|metres| metres * self.world_scale()))
+        let usual = if matches!(self.sim_task(), Task::Sweep { .. }) {
+            [10.0, 30.0]
+        } else {
+            [15.0, 55.0]
+        };
+        self.world
+            .office_size
+            .unwrap_or(usual.map(|metres| metres * self.world_scale()))
     }
 
     /// An episode's length. Unset for wall following, it depends on the world, and this is Koza's.
     pub fn usual_steps(&self) -> u64 {
-        self.task.steps.unwrap_or(if matches!(self.sim_task(), Task::WallFollowing { .. }) { 400 } else { 5000 })
+        self.task
+            .steps
+            .unwrap_or(if matches!(self.sim_task(), Task::WallFollowing { .. }) {
+                400
+            } else {
+                5000
+            })
     }
 
     fn starts(&self) -> Starts {
@@ -135,7 +174,10 @@ impl Settings {
     }
 
     fn generate(&self, kind: WorldKind, rng: &mut impl Rng) -> Result<Plan> {
-        let scaled = |plan: Plan| Plan { unit: plan.unit * self.world_scale(), ..plan };
+        let scaled = |plan: Plan| Plan {
+            unit: plan.unit * self.world_scale(),
+            ..plan
+        };
         Ok(match kind {
             WorldKind::Koza => scaled(generate::koza_room()),
             WorldKind::Hall => scaled(generate::hall()),
@@ -152,10 +194,23 @@ impl Settings {
 
 impl Experiment {
     /// `episodes` cases on each source, numbered from `first`, with the sources taking turns.
-    pub fn case_ids(&self, purpose: Purpose, generation: usize, first: usize, episodes: usize) -> Vec<CaseId> {
+    pub fn case_ids(
+        &self,
+        purpose: Purpose,
+        generation: usize,
+        first: usize,
+        episodes: usize,
+    ) -> Vec<CaseId> {
         let sources = self.sources.len();
         (first..first + episodes)
-            .flat_map(|index| (0..sources).map(move |source| CaseId { purpose, generation, index, source }))
+            .flat_map(|index| {
+                (0..sources).map(move |source| CaseId {
+                    purpose,
+                    generation,
+                    index,
+                    source,
+                })
+            })
             .collect()
     }
 
@@ -176,8 +231,10 @@ impl Experiment {
         let mut notes = Vec::new();
         for id in self.case_ids(Purpose::Training, 0, 0, 1) {
             let source = &self.sources[id.source];
-            let Origin::Map(plan) = &source.origin else { continue };
-            let world = &self.case(id)?.stage.world;
+            let Origin::Map(plan) = &source.origin else {
+                continue;
+            };
+            let world = &self.case(id)?.instance.world;
             let share = world.reachable_area() / plan.area();
             if share < ENOUGH {
                 let fix = "`evorover map FILE --robot NAME --image OUT.png` shows where";
@@ -187,14 +244,18 @@ impl Experiment {
                     100.0 * share
                 ));
             }
-            notes.extend(world.overlong_action().map(|note| format!("{}: {note}", source.name)));
+            notes.extend(
+                world
+                    .overlong_action()
+                    .map(|note| format!("{}: {note}", source.name)),
+            );
         }
         Ok(notes)
     }
 
-    fn lay_out(&self, plan: &Plan) -> Result<Arc<Stage>> {
+    fn lay_out(&self, plan: &Plan) -> Result<Arc<TaskInstance>> {
         let world = World::new(plan, self.robot.clone(), self.settings.starts().given())?;
-        Ok(Arc::new(Stage { course: Course::new(&self.task, &world)?, world }))
+        Ok(Arc::new(TaskInstance::new(&self.task, world)?))
     }
 
     pub fn case(&self, id: CaseId) -> Result<Case> {
@@ -206,31 +267,38 @@ impl Experiment {
         };
         let (generation, index) = (id.generation as u64, (id.index as u64) << 8 | key);
         let mut rng = stream(settings.seed, id.purpose, generation, index);
-        let stage = match &source.origin {
-            Origin::Map(plan) => source.stage.get_or_init(|| self.lay_out(plan)).clone(),
-            &Origin::Kind(kind @ (WorldKind::Koza | WorldKind::Hall)) => {
-                source.stage.get_or_init(|| self.lay_out(&settings.generate(kind, &mut rng.clone())?)).clone()
-            }
-            &Origin::Kind(kind) => settings.generate(kind, &mut rng).and_then(|plan| self.lay_out(&plan)),
+        let instance = match &source.origin {
+            Origin::Map(plan) => source.instance.get_or_init(|| self.lay_out(plan)).clone(),
+            &Origin::Kind(kind @ (WorldKind::Koza | WorldKind::Hall)) => source
+                .instance
+                .get_or_init(|| self.lay_out(&settings.generate(kind, &mut rng.clone())?))
+                .clone(),
+            &Origin::Kind(kind) => settings
+                .generate(kind, &mut rng)
+                .and_then(|plan| self.lay_out(&plan)),
         };
         let named = |error: Error| Error::Input(format!("{}: {error}", source.name));
-        let stage = stage.map_err(named)?;
-        let starts =
-            settings.starts().place(&stage.world, settings.team.size, &mut rng).map_err(|error| named(error.into()))?;
+        let instance = instance.map_err(named)?;
+        let starts = settings
+            .starts()
+            .place(&instance.world, settings.team.size, &mut rng)
+            .map_err(|error| named(error.into()))?;
         Ok(Case {
-            steps: self.steps_on(&stage),
-            stage,
+            steps: self.steps_on(&instance),
+            instance,
             starts,
             seed: derive(settings.seed, id.purpose, generation, !index),
         })
     }
 
-    fn steps_on(&self, stage: &Stage) -> u32 {
+    fn steps_on(&self, instance: &TaskInstance) -> u32 {
         /// Koza's 400 steps for 56 tiles of 2.3 ft, at his robot's best pace of 1.33 ft.
         const PATH_PER_TILE_WIDTH: f64 = 400.0 / 56.0 * 1.33 / 2.3;
         let steps = match (self.settings.task.steps, &self.task) {
             (None, Task::WallFollowing { .. }) => {
-                PATH_PER_TILE_WIDTH * stage.course.targets().len() as f64 * self.settings.tile()
+                PATH_PER_TILE_WIDTH
+                    * instance.targets.positions().len() as f64
+                    * self.settings.tile()
                     / f64::from(self.robot.pace())
             }
             _ => self.settings.usual_steps() as f64,

@@ -1,6 +1,6 @@
 //! The checkpoint: a line `evorover checkpoint FORMAT CRC32`, then JSON.
 
-use crate::search::{Champion, Findings};
+use crate::search::{Champion, SearchHistory};
 use serde::{Deserialize, Serialize};
 
 /// The format that this release writes. Format 1 lacks only keys that have a default.
@@ -25,7 +25,7 @@ pub struct Checkpoint {
     pub own_fitness: bool,
     /// From the latest time that the run finished.
     pub champion: Option<Champion>,
-    pub findings: Findings,
+    pub findings: SearchHistory,
     /// The next generation. It is empty before generation 0, which the seed gives, and once the run is solved.
     pub population: Vec<String>,
 }
@@ -39,18 +39,35 @@ pub enum Unreadable {
 impl Checkpoint {
     pub fn encode(&self) -> Vec<u8> {
         let body = serde_json::to_vec(self).expect("a checkpoint is plain data");
-        [format!("{MAGIC} {FORMAT} {:08x}\n", crc32fast::hash(&body)).into_bytes(), body].concat()
+        [
+            format!("{MAGIC} {FORMAT} {:08x}\n", crc32fast::hash(&body)).into_bytes(),
+            body,
+        ]
+        .concat()
     }
 
     pub fn decode(bytes: &[u8]) -> Result<Self, Unreadable> {
-        let (header, body) =
-            bytes.split_at(bytes.iter().position(|&byte| byte == b'\n').ok_or(Unreadable::Damaged)? + 1);
+        let (header, body) = bytes.split_at(
+            bytes
+                .iter()
+                .position(|&byte| byte == b'\n')
+                .ok_or(Unreadable::Damaged)?
+                + 1,
+        );
         // An editor may have ended the last line.
         let (header, body) = (String::from_utf8_lossy(header), body.trim_ascii_end());
-        let mut words = header.strip_prefix(MAGIC).ok_or(Unreadable::Damaged)?.split_whitespace();
-        match (words.next().and_then(|word| word.parse().ok()), words.next()) {
+        let mut words = header
+            .strip_prefix(MAGIC)
+            .ok_or(Unreadable::Damaged)?
+            .split_whitespace();
+        match (
+            words.next().and_then(|word| word.parse().ok()),
+            words.next(),
+        ) {
             (Some(format), _) if format > FORMAT => Err(Unreadable::Newer(format)),
-            (Some(1..=FORMAT), Some(sum)) if u32::from_str_radix(sum, 16) == Ok(crc32fast::hash(body)) => {
+            (Some(1..=FORMAT), Some(sum))
+                if u32::from_str_radix(sum, 16) == Ok(crc32fast::hash(body)) =>
+            {
                 serde_json::from_slice(body).map_err(|_| Unreadable::Damaged)
             }
             _ => Err(Unreadable::Damaged),

@@ -19,7 +19,10 @@ pub struct Staged {
 impl Staged {
     /// Each file reaches the disk before it takes its place, so that it survives a power cut.
     pub(crate) fn durable() -> Self {
-        Self { is_durable: true, ..Self::default() }
+        Self {
+            is_durable: true,
+            ..Self::default()
+        }
     }
 
     pub fn add(&mut self, path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
@@ -27,11 +30,20 @@ impl Staged {
     }
 
     /// Adds a file that `write` streams. A link's target is replaced, and a device or pipe is written to at once.
-    pub fn add_with(&mut self, path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> Result<()> {
-        self.stage(path, write).map_err(|error| Error::writing(path, error))
+    pub fn add_with(
+        &mut self,
+        path: &Path,
+        write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+    ) -> Result<()> {
+        self.stage(path, write)
+            .map_err(|error| Error::writing(path, error))
     }
 
-    fn stage(&mut self, path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> io::Result<()> {
+    fn stage(
+        &mut self,
+        path: &Path,
+        write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
+    ) -> io::Result<()> {
         let fill = |file: &File| {
             let mut out = BufWriter::new(file);
             write(&mut out)?;
@@ -44,8 +56,10 @@ impl Staged {
         let place = fs::canonicalize(path).unwrap_or_else(|_| path.into());
         let folder = place.parent().unwrap_or(Path::new(""));
         // Made by hand, the file has the user's usual permissions and not those of a temporary file.
-        let part =
-            tempfile::Builder::new().prefix(".").suffix(PART_SUFFIX).make_in(folder, |name| File::create_new(name))?;
+        let part = tempfile::Builder::new()
+            .prefix(".")
+            .suffix(PART_SUFFIX)
+            .make_in(folder, |name| File::create_new(name))?;
         fill(part.as_file())?;
         if self.is_durable {
             part.as_file().sync_data()?;
@@ -57,7 +71,8 @@ impl Staged {
     /// Moves each file into its place, in the order that they were added.
     pub fn commit(self) -> Result<()> {
         for (part, place) in self.parts {
-            part.persist(&place).map_err(|error| Error::writing(&place, error.error))?;
+            part.persist(&place)
+                .map_err(|error| Error::writing(&place, error.error))?;
         }
         Ok(())
     }

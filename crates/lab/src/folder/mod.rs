@@ -28,7 +28,15 @@ const PREVIOUS: &str = "checkpoint.previous";
 const LOCK: &str = ".lock";
 
 /// The files that hold a run or a study, beside its maps.
-const RECORDS: [&str; 7] = [EXPERIMENT_FILE, CHECKPOINT, PREVIOUS, BEST_FILE, HISTORY_FILE, SOURCES_FILE, BATCH_FILE];
+const RECORDS: [&str; 7] = [
+    EXPERIMENT_FILE,
+    CHECKPOINT,
+    PREVIOUS,
+    BEST_FILE,
+    HISTORY_FILE,
+    SOURCES_FILE,
+    BATCH_FILE,
+];
 
 /// A folder that this process alone may write to.
 pub struct Folder {
@@ -49,13 +57,19 @@ pub struct Stored {
 }
 
 fn entries(path: &Path) -> impl Iterator<Item = String> {
-    fs::read_dir(path).into_iter().flatten().flatten().map(|entry| entry.file_name().to_string_lossy().into_owned())
+    fs::read_dir(path)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.file_name().to_string_lossy().into_owned())
 }
 
 impl Folder {
     pub fn is_run(path: &Path) -> bool {
         path.join(EXPERIMENT_FILE).is_file()
-            && [CHECKPOINT, PREVIOUS, BEST_FILE].iter().any(|name| path.join(name).is_file())
+            && [CHECKPOINT, PREVIOUS, BEST_FILE]
+                .iter()
+                .any(|name| path.join(name).is_file())
     }
 
     /// Fails if the folder was deleted or moved, since its name may now be another run's.
@@ -88,13 +102,16 @@ impl Folder {
     /// Fails unless a folder is new or empty. One whose creation was cut short counts as empty.
     pub fn check_unused(path: &Path) -> Result<()> {
         if path.to_str().is_none() {
-            return Err(Error::Input(format!("{}: a run's folder must have a name in UTF-8", path.display())));
+            return Err(Error::Input(format!(
+                "{}: a run's folder must have a name in UTF-8",
+                path.display()
+            )));
         }
 
         let ours = |name: &str| {
             // A study's batch file comes before its experiment. Only that of a `--vary` is enough to go on from.
-            let is_half_made_study =
-                name == BATCH_FILE && crate::study::study_folders(path).is_ok_and(|found| found == [path]);
+            let is_half_made_study = name == BATCH_FILE
+                && crate::study::study_folders(path).is_ok_and(|found| found == [path]);
             path.join(LOCK).exists()
                 && ([LOCK, CHECKPOINT, SOURCES_FILE, "maps"].contains(&name)
                     || is_half_made_study
@@ -108,7 +125,10 @@ impl Folder {
         } else {
             "choose"
         };
-        Err(Error::Input(format!("{} already exists and is never overwritten; {fix} another --out", path.display())))
+        Err(Error::Input(format!(
+            "{} already exists and is never overwritten; {fix} another --out",
+            path.display()
+        )))
     }
 
     /// Locks a folder that must be new or empty.
@@ -116,20 +136,32 @@ impl Folder {
         Self::check_unused(path)?;
         fs::create_dir_all(path).map_err(|error| Error::writing(path, error))?;
         let folder = Self::lock(path)?;
-        Self::check_unused(path).map(|()| Self { sound: false, ..folder })
+        Self::check_unused(path).map(|()| Self {
+            sound: false,
+            ..folder
+        })
     }
 
     pub fn lock(path: &Path) -> Result<Self> {
         let file = path.join(LOCK);
-        let lock =
-            File::options().append(true).create(true).open(&file).or_else(|error| File::open(&file).map_err(|_| error));
+        let lock = File::options()
+            .append(true)
+            .create(true)
+            .open(&file)
+            .or_else(|error| File::open(&file).map_err(|_| error));
         let lock = lock.map_err(|error| Error::writing(&file, error))?;
         match lock.try_lock() {
             Err(TryLockError::WouldBlock) => {
-                return Err(Error::Failure(format!("{} is in use by another evorover process", path.display())));
+                return Err(Error::Failure(format!(
+                    "{} is in use by another evorover process",
+                    path.display()
+                )));
             }
             Err(TryLockError::Error(error)) => {
-                return Err(Error::Failure(format!("cannot lock {}: {error}", path.display())));
+                return Err(Error::Failure(format!(
+                    "cannot lock {}: {error}",
+                    path.display()
+                )));
             }
             Ok(()) => {}
         }
@@ -137,13 +169,23 @@ impl Folder {
             .filter(|name| name.starts_with('.') && name.ends_with(PART_SUFFIX))
             .for_each(|name| drop(fs::remove_file(path.join(name))));
         let lock = Handle::from_file(lock).map_err(|error| Error::writing(&file, error))?;
-        Ok(Self { path: path.into(), lock, sound: true })
+        Ok(Self {
+            path: path.into(),
+            lock,
+            sound: true,
+        })
     }
 
     pub fn open(path: &Path) -> Result<(Self, Stored)> {
         expect_run(path)?;
         let (folder, stored) = (Self::lock(path)?, Stored::read(path)?);
-        Ok((Self { sound: !stored.fell_back, ..folder }, stored))
+        Ok((
+            Self {
+                sound: !stored.fell_back,
+                ..folder
+            },
+            stored,
+        ))
     }
 
     /// Writes the maps, then `between`'s files, and last the experiment, which is what makes the folder a run.
@@ -153,15 +195,18 @@ impl Folder {
         between: impl FnOnce(&mut Self, u32) -> Result<()>,
     ) -> Result<()> {
         let (settings, maps) = experiment.self_contained()?;
-        for (name, geometry) in
-            maps.iter().filter(|map| !self.path.join(EXPERIMENT_FILE).exists() || !self.path.join(&map.0).exists())
-        {
+        for (name, geometry) in maps.iter().filter(|map| {
+            !self.path.join(EXPERIMENT_FILE).exists() || !self.path.join(&map.0).exists()
+        }) {
             self.check_still_ours()?;
-            fs::create_dir_all(self.path.join("maps")).map_err(|error| Error::writing(&self.path, error))?;
+            fs::create_dir_all(self.path.join("maps"))
+                .map_err(|error| Error::writing(&self.path, error))?;
             self.write_durably(name, geometry)?;
         }
-        let text =
-            format!("# Written by evorover. To change it, extend it in a file of your own.\n{}", settings.to_toml());
+        let text = format!(
+            "# Written by evorover. To change it, extend it in a file of your own.\n{}",
+            settings.to_toml()
+        );
         between(self, fingerprint(&self.path, &text))?;
         self.write_durably(EXPERIMENT_FILE, text)
     }
@@ -182,8 +227,15 @@ impl Folder {
 }
 
 fn expect_run(path: &Path) -> Result<()> {
-    let cause = || format!("{} is not a run folder: it has no {EXPERIMENT_FILE} and checkpoint", path.display());
-    Folder::is_run(path).then_some(()).ok_or_else(|| Error::Input(cause()))
+    let cause = || {
+        format!(
+            "{} is not a run folder: it has no {EXPERIMENT_FILE} and checkpoint",
+            path.display()
+        )
+    };
+    Folder::is_run(path)
+        .then_some(())
+        .ok_or_else(|| Error::Input(cause()))
 }
 
 /// A checksum of an experiment file's values, whatever its layout, and of the maps that it names.
@@ -192,7 +244,12 @@ fn fingerprint(folder: &Path, text: &str) -> u32 {
     values.sort_all_objects();
     let mut sum = crc32fast::Hasher::new();
     sum.update(values.to_string().as_bytes());
-    for file in values["world"]["maps"].as_array().into_iter().flatten().filter_map(|map| map["file"].as_str()) {
+    for file in values["world"]["maps"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(|map| map["file"].as_str())
+    {
         sum.update(&fs::read(folder.join(file)).unwrap_or_default());
     }
     sum.finalize()
@@ -203,7 +260,9 @@ impl Stored {
     pub fn read(path: &Path) -> Result<Self> {
         expect_run(path)?;
         let read = |name| {
-            fs::read(path.join(name)).map_err(|_| Unreadable::Damaged).and_then(|bytes| Checkpoint::decode(&bytes))
+            fs::read(path.join(name))
+                .map_err(|_| Unreadable::Damaged)
+                .and_then(|bytes| Checkpoint::decode(&bytes))
         };
         let latest = read(CHECKPOINT);
         let fell_back = latest == Err(Unreadable::Damaged);
@@ -219,7 +278,10 @@ impl Stored {
             })
         })?;
         let file = path.join(EXPERIMENT_FILE);
-        if !checkpoint.fingerprints.contains(&fingerprint(path, &read_text(&file)?)) {
+        if !checkpoint
+            .fingerprints
+            .contains(&fingerprint(path, &read_text(&file)?))
+        {
             let fix = "undo the change, or use `evorover resume --set search.generations=N` to extend the run";
             return Err(Error::Input(format!(
                 "{} or a map that it names has changed since the run began; {fix}",
@@ -234,10 +296,22 @@ impl Stored {
             ));
         }
         let experiment = Experiment::load(&Request::new(file.to_string_lossy()))?;
-        Ok(Self { path: path.into(), experiment, checkpoint, notes, fell_back })
+        Ok(Self {
+            path: path.into(),
+            experiment,
+            checkpoint,
+            notes,
+            fell_back,
+        })
     }
 
     pub(crate) fn new(path: PathBuf, experiment: Experiment, checkpoint: Checkpoint) -> Self {
-        Self { path, experiment, checkpoint, notes: Vec::new(), fell_back: false }
+        Self {
+            path,
+            experiment,
+            checkpoint,
+            notes: Vec::new(),
+            fell_back: false,
+        }
     }
 }

@@ -6,7 +6,7 @@ use crate::experiment::Experiment;
 use crate::folder::Stored;
 use crate::search::{Budget, Evaluator, first_generation};
 use crate::seeds::Purpose;
-use evorover_gp::Team;
+use evorover_gp::Individual;
 use std::time::Instant;
 
 /// Tells the seconds since some work began.
@@ -36,13 +36,15 @@ impl Experiment {
         let mut sampled = self.clone();
         sampled.settings.search.population = MANY.max(self.settings.pools());
         let population = first_generation(&sampled, &self.seed_programs()?)?;
-        let sample: Vec<&Team> = population.iter().take(MANY).collect();
+        let sample: Vec<&Individual> = population.iter().take(MANY).collect();
         let cases = self.case_ids(Purpose::Training, 0, 0, 1);
         let robot_steps = self.settings.usual_steps() as f64 * self.settings.team.size as f64;
         let length = (MOST_ROBOT_STEPS / robot_steps).min(1.0);
-        let time = |teams: &[&Team]| {
+        let time = |teams: &[&Individual]| {
             let began = clock.seconds();
-            evaluator.measure(self, teams, &cases, length).map(|_| clock.seconds() - began)
+            evaluator
+                .measure(self, teams, &cases, length)
+                .map(|_| clock.seconds() - began)
         };
 
         // The first try fills a map's indexes. The difference of the others leaves out the making of worlds.
@@ -53,7 +55,8 @@ impl Experiment {
         let a_world = (few - FEW as f64 * an_episode).max(0.0);
 
         let budget = Budget::after(self, 1);
-        let generation = budget.search_episodes * an_episode / length + budget.search_worlds * a_world;
+        let generation =
+            budget.search_episodes * an_episode / length + budget.search_worlds * a_world;
         Ok(generation * (1.0 + budget.share))
     }
 }
@@ -64,8 +67,11 @@ impl Stored {
         let checkpoint = &self.checkpoint;
         let generations = checkpoint.findings.history.len();
         let share = Budget::after(&self.experiment, generations + 1).share;
-        let search =
-            if checkpoint.champion.is_some() { checkpoint.seconds / (1.0 + share) } else { checkpoint.seconds };
+        let search = if checkpoint.champion.is_some() {
+            checkpoint.seconds / (1.0 + share)
+        } else {
+            checkpoint.seconds
+        };
         search / generations.max(1) as f64 + search * share
     }
 }
@@ -76,9 +82,13 @@ pub fn check_time(needed: f64, given: f64, observer: &dyn Observer) -> Result<()
     const UNNOTICED: f64 = 0.2;
     const BEARABLE: f64 = 2.0;
 
-    let cause = format!("one generation and the ending take about {needed:.1} s, which does not fit in {given} s");
+    let cause = format!(
+        "one generation and the ending take about {needed:.1} s, which does not fit in {given} s"
+    );
     if needed > 2.0 * given + BEARABLE {
-        return Err(Error::Input(format!("{cause}; give more --time, or lower `search.population` or `task.steps`")));
+        return Err(Error::Input(format!(
+            "{cause}; give more --time, or lower `search.population` or `task.steps`"
+        )));
     }
     if needed > given + UNNOTICED {
         observer.note(&format!("{cause}, so the run will overrun its time"));

@@ -37,21 +37,34 @@ pub struct Run {
 impl Experiment {
     /// Finds what would stop a run, before it makes a folder, and fits the baselines that the run will keep.
     pub fn rehearse(&mut self) -> Result<()> {
-        self.case_ids(Purpose::Training, 0, 0, 1).into_iter().try_for_each(|id| self.case(id).map(drop))?;
+        self.case_ids(Purpose::Training, 0, 0, 1)
+            .into_iter()
+            .try_for_each(|id| self.case(id).map(drop))?;
         self.keep_baselines()?;
         self.seed_programs().map(drop)
     }
 }
 
 impl Run {
-    pub fn create(mut experiment: Experiment, out: Option<&Path>, seconds: Option<f64>) -> Result<Self> {
+    pub fn create(
+        mut experiment: Experiment,
+        out: Option<&Path>,
+        seconds: Option<f64>,
+    ) -> Result<Self> {
         experiment.rehearse()?;
         let source_files = experiment.source_files();
         experiment.settings.search.seed_programs = experiment.seed_texts()?;
-        let generation_limit =
-            experiment.settings.search.generations.or(seconds.is_none().then_some(USUAL_GENERATIONS));
-        let mut checkpoint =
-            Checkpoint { release: RELEASE.into(), time_limit: seconds, generation_limit, ..Checkpoint::default() };
+        let generation_limit = experiment
+            .settings
+            .search
+            .generations
+            .or(seconds.is_none().then_some(USUAL_GENERATIONS));
+        let mut checkpoint = Checkpoint {
+            release: RELEASE.into(),
+            time_limit: seconds,
+            generation_limit,
+            ..Checkpoint::default()
+        };
         let mut folder = out.map(Folder::create).transpose()?;
         if let Some(folder) = &mut folder {
             folder.record_sources(&source_files)?;
@@ -60,7 +73,10 @@ impl Run {
                 folder.save(&checkpoint)
             })?;
         }
-        Ok(Self { stored: Stored::new(out.unwrap_or(Path::new("")).into(), experiment, checkpoint), folder })
+        Ok(Self {
+            stored: Stored::new(out.unwrap_or(Path::new("")).into(), experiment, checkpoint),
+            folder,
+        })
     }
 
     /// Refuses an experiment that is the record of a run with a fitness of its own, which it could not repeat.
@@ -70,7 +86,10 @@ impl Run {
             .last()
             .filter(|&file| Some(file) == experiment.stored_file.as_ref())
             .and_then(|file| file.parent());
-        match folder.and_then(|folder| Stored::read(folder).ok()).filter(|run| run.checkpoint.own_fitness) {
+        match folder
+            .and_then(|folder| Stored::read(folder).ok())
+            .filter(|run| run.checkpoint.own_fitness)
+        {
             Some(run) => Err(own_fitness_error(&run.path)),
             None => Ok(()),
         }
@@ -87,13 +106,17 @@ impl Run {
             )));
         }
         if more != Extension::default() && checkpoint.findings.solved_at.is_none() {
-            checkpoint.generation_limit =
-                more.generations.or(checkpoint.generation_limit.filter(|_| !checkpoint.finished));
+            checkpoint.generation_limit = more
+                .generations
+                .or(checkpoint.generation_limit.filter(|_| !checkpoint.finished));
             checkpoint.time_limit = more.seconds.map(|seconds| checkpoint.seconds + seconds);
             checkpoint.extra_seconds = None;
             checkpoint.finished &= checkpoint.generation_limit == Some(done);
         } else if more != Extension::default() {
-            stored.notes.push(format!("{} reached `search.stop_at`, so it is not extended", path.display()));
+            stored.notes.push(format!(
+                "{} reached `search.stop_at`, so it is not extended",
+                path.display()
+            ));
         }
         if !checkpoint.finished && checkpoint.release != RELEASE {
             let began = std::mem::replace(&mut checkpoint.release, RELEASE.into());
@@ -102,7 +125,10 @@ impl Run {
                 "evorover {began} began this run; {RELEASE} may continue it differently than that would have"
             ));
         }
-        Ok(Self { stored, folder: Some(folder) })
+        Ok(Self {
+            stored,
+            folder: Some(folder),
+        })
     }
 
     /// Opens a run of a study. If it has not finished, it does what it was first given before the extension, as its
@@ -117,7 +143,8 @@ impl Run {
         let extra = more.seconds.unwrap_or(0.0) + checkpoint.extra_seconds.take().unwrap_or(0.0);
         if more.generations.is_some() {
             checkpoint.generation_limit = more.generations;
-            checkpoint.time_limit = Some(checkpoint.time_limit.unwrap_or(checkpoint.seconds) + extra);
+            checkpoint.time_limit =
+                Some(checkpoint.time_limit.unwrap_or(checkpoint.seconds) + extra);
         } else {
             checkpoint.extra_seconds = Some(extra);
         }
@@ -126,7 +153,10 @@ impl Run {
 
     fn check_fitness(&self, is_own: bool) -> Result<()> {
         let checkpoint = &self.stored.checkpoint;
-        if checkpoint.finished || checkpoint.findings.history.is_empty() || checkpoint.own_fitness == is_own {
+        if checkpoint.finished
+            || checkpoint.findings.history.is_empty()
+            || checkpoint.own_fitness == is_own
+        {
             return Ok(());
         }
         let began = if is_own {
@@ -140,19 +170,36 @@ impl Run {
     /// Stores the extension that it was opened with, for whoever completes it later.
     pub fn set_aside(mut self, has_own_fitness: bool, observer: &dyn Observer) -> Result<()> {
         self.check_fitness(has_own_fitness)?;
-        self.stored.notes.iter().for_each(|note| observer.note(note));
-        self.folder.as_mut().map_or(Ok(()), |folder| folder.save(&self.stored.checkpoint))
+        self.stored
+            .notes
+            .iter()
+            .for_each(|note| observer.note(note));
+        self.folder
+            .as_mut()
+            .map_or(Ok(()), |folder| folder.save(&self.stored.checkpoint))
     }
 
     /// Goes on to the end. The time limit counts from `began`. If this is interrupted, the run can be opened again.
-    pub fn complete(mut self, evaluator: &dyn Evaluator, observer: &dyn Observer, began: impl Clock) -> Result<Stored> {
+    pub fn complete(
+        mut self,
+        evaluator: &dyn Evaluator,
+        observer: &dyn Observer,
+        began: impl Clock,
+    ) -> Result<Stored> {
         self.check_fitness(evaluator.has_own_fitness())?;
-        self.stored.notes.iter().for_each(|note| observer.note(note));
+        self.stored
+            .notes
+            .iter()
+            .for_each(|note| observer.note(note));
         if self.stored.checkpoint.finished {
             self.restore_files(observer)?;
             observer.skipped();
         } else {
-            let Stored { experiment, checkpoint, .. } = &mut self.stored;
+            let Stored {
+                experiment,
+                checkpoint,
+                ..
+            } = &mut self.stored;
             let mut session = Session {
                 before: checkpoint.seconds,
                 clock: &began,
@@ -168,11 +215,22 @@ impl Run {
 
     /// Writes a finished run's champion and history again if they have been lost.
     fn restore_files(&self, observer: &dyn Observer) -> Result<()> {
-        let Some(folder) = &self.folder else { return Ok(()) };
-        for (name, text) in session::result_files(&self.stored.checkpoint, &self.stored.experiment)? {
-            if !folder.path.join(name).metadata().is_ok_and(|file| file.len() > 0) {
+        let Some(folder) = &self.folder else {
+            return Ok(());
+        };
+        for (name, text) in session::result_files(&self.stored.checkpoint, &self.stored.experiment)?
+        {
+            if !folder
+                .path
+                .join(name)
+                .metadata()
+                .is_ok_and(|file| file.len() > 0)
+            {
                 folder.write(name, text)?;
-                observer.note(&format!("{} was missing, and is restored", folder.path.join(name).display()));
+                observer.note(&format!(
+                    "{} was missing, and is restored",
+                    folder.path.join(name).display()
+                ));
             }
         }
         Ok(())
@@ -180,17 +238,29 @@ impl Run {
 
     /// Puts the generations that were done in the experiment file, so that running that file repeats the run.
     fn record_generations(&mut self) -> Result<()> {
-        let Stored { experiment, checkpoint, .. } = &mut self.stored;
-        let (done, stated) = (checkpoint.findings.history.len(), experiment.settings.search.generations);
-        if stated == Some(done) || (checkpoint.findings.solved_at.is_some() && stated > Some(done)) {
+        let Stored {
+            experiment,
+            checkpoint,
+            ..
+        } = &mut self.stored;
+        let (done, stated) = (
+            checkpoint.findings.history.len(),
+            experiment.settings.search.generations,
+        );
+        if stated == Some(done) || (checkpoint.findings.solved_at.is_some() && stated > Some(done))
+        {
             return Ok(());
         }
         experiment.settings.search.generations = Some(done);
-        let Some(folder) = &mut self.folder else { return Ok(()) };
+        let Some(folder) = &mut self.folder else {
+            return Ok(());
+        };
         folder.write_experiment(experiment, |folder, fingerprint| {
             checkpoint.fingerprints.push(fingerprint);
             // Twice, so that the previous checkpoint also belongs with the new file.
-            folder.save(checkpoint).and_then(|()| folder.save(checkpoint))
+            folder
+                .save(checkpoint)
+                .and_then(|()| folder.save(checkpoint))
         })
     }
 }

@@ -32,27 +32,42 @@ impl Session<'_> {
         let mut evolution = if findings.history.is_empty() {
             Evolution::start(experiment, evaluator)?
         } else {
-            let (population, settings) = (experiment.parse_stored(&self.checkpoint.population)?, &experiment.settings);
+            let (population, settings) = (
+                experiment.parse_stored(&self.checkpoint.population)?,
+                &experiment.settings,
+            );
             let is_whole = population.len() == settings.search.population
                 && population.iter().all(|team| team.len() == settings.trees());
             if !is_whole && findings.solved_at.is_none() {
-                return Err(Error::Input("the checkpoint's population does not match the experiment".into()));
+                return Err(Error::Input(
+                    "the checkpoint's population does not match the experiment".into(),
+                ));
             }
             Evolution::resume(experiment, evaluator, population, findings)?
         };
-        let champion = self.search(&mut evolution, evaluator).and_then(|()| evolution.finish()).and_then(|champion| {
-            self.observer.finished(&Status { champion: Some(&champion), ..self.status(&evolution) })?;
-            Ok(champion)
-        });
+        let champion = self
+            .search(&mut evolution, evaluator)
+            .and_then(|()| evolution.finish())
+            .and_then(|champion| {
+                self.observer.finished(&Status {
+                    champion: Some(&champion),
+                    ..self.status(&evolution)
+                })?;
+                Ok(champion)
+            });
         match champion {
-            Ok(champion) => (self.checkpoint.finished, self.checkpoint.champion) = (true, Some(champion)),
+            Ok(champion) => {
+                (self.checkpoint.finished, self.checkpoint.champion) = (true, Some(champion))
+            }
             Err(error) => return self.save(&evolution).and(Err(error)),
         }
         self.save(&evolution)
     }
 
     fn search(&mut self, evolution: &mut Evolution, evaluator: &dyn Evaluator) -> Result<()> {
-        let fixed = std::env::var("EVOROVER_CHECKPOINT_SECONDS").ok().and_then(|text| text.parse::<f64>().ok());
+        let fixed = std::env::var("EVOROVER_CHECKPOINT_SECONDS")
+            .ok()
+            .and_then(|text| text.parse::<f64>().ok());
         // However little time is left, a run that is asked to go on does one more generation.
         let at_first = evolution.findings.history.len();
         let (mut due, mut pace) = (self.seconds() + fixed.unwrap_or(Self::LEAST_INTERVAL), 0.0);
@@ -60,21 +75,46 @@ impl Session<'_> {
             let (done, now) = (evolution.findings.history.len(), self.seconds());
             let budget = Budget::after(evolution.experiment, done);
             let ends_at = (now + pace / 2.0) * (1.0 + budget.share) + budget.overhead_seconds;
-            let out_of_time = done > at_first && self.checkpoint.time_limit.is_some_and(|limit| ends_at > limit);
+            let out_of_time = done > at_first
+                && self
+                    .checkpoint
+                    .time_limit
+                    .is_some_and(|limit| ends_at > limit);
             if evolution.findings.solved_at.is_some() {
                 return Ok(());
             }
-            if out_of_time || self.checkpoint.generation_limit.is_some_and(|limit| done >= limit) {
-                let Some(extra) = self.checkpoint.extra_seconds.take() else { return Ok(()) };
-                let spent = self.checkpoint.time_limit.filter(|_| out_of_time).unwrap_or(ends_at);
-                (self.checkpoint.time_limit, self.checkpoint.generation_limit) = (Some(spent + extra), None);
+            if out_of_time
+                || self
+                    .checkpoint
+                    .generation_limit
+                    .is_some_and(|limit| done >= limit)
+            {
+                let Some(extra) = self.checkpoint.extra_seconds.take() else {
+                    return Ok(());
+                };
+                let spent = self
+                    .checkpoint
+                    .time_limit
+                    .filter(|_| out_of_time)
+                    .unwrap_or(ends_at);
+                (self.checkpoint.time_limit, self.checkpoint.generation_limit) =
+                    (Some(spent + extra), None);
                 continue;
             }
-            let generations = self.checkpoint.generation_limit.map_or(usize::MAX, |limit| limit - done);
+            let generations = self
+                .checkpoint
+                .generation_limit
+                .map_or(usize::MAX, |limit| limit - done);
             evaluator.advance(
                 evolution,
-                if self.observer.may_stop() { 1 } else { generations },
-                self.checkpoint.time_limit.map_or(f64::MAX, |limit| (limit - ends_at) / 2.0),
+                if self.observer.may_stop() {
+                    1
+                } else {
+                    generations
+                },
+                self.checkpoint
+                    .time_limit
+                    .map_or(f64::MAX, |limit| (limit - ends_at) / 2.0),
             )?;
             pace = (self.seconds() - now) / (evolution.findings.history.len() - done) as f64;
             if !self.observer.generation(&self.status(evolution))? {
@@ -84,17 +124,22 @@ impl Session<'_> {
                 let start = self.seconds();
                 self.save(evolution)?;
                 due = self.seconds()
-                    + fixed.unwrap_or((Self::INTERVAL_IN_COSTS * (self.seconds() - start)).max(Self::LEAST_INTERVAL));
+                    + fixed.unwrap_or(
+                        (Self::INTERVAL_IN_COSTS * (self.seconds() - start))
+                            .max(Self::LEAST_INTERVAL),
+                    );
             }
         }
     }
 
     fn status<'a>(&'a self, evolution: &'a Evolution) -> Status<'a> {
-        let by_count = self
+        let by_count = self.checkpoint.generation_limit.map_or(0.0, |limit| {
+            evolution.findings.history.len() as f64 / limit as f64
+        });
+        let by_time = self
             .checkpoint
-            .generation_limit
-            .map_or(0.0, |limit| evolution.findings.history.len() as f64 / limit as f64);
-        let by_time = self.checkpoint.time_limit.map_or(0.0, |limit| self.seconds() / limit);
+            .time_limit
+            .map_or(0.0, |limit| self.seconds() / limit);
         Status {
             path: self.folder.as_ref().map(|folder| folder.path.as_path()),
             folder: self.folder.as_deref(),
@@ -107,8 +152,11 @@ impl Session<'_> {
     }
 
     fn save(&mut self, evolution: &Evolution) -> Result<()> {
-        (self.checkpoint.seconds, self.checkpoint.findings) = (self.seconds(), evolution.findings.clone());
-        let Some(folder) = &mut self.folder else { return Ok(()) };
+        (self.checkpoint.seconds, self.checkpoint.findings) =
+            (self.seconds(), evolution.findings.clone());
+        let Some(folder) = &mut self.folder else {
+            return Ok(());
+        };
         let (checkpoint, experiment) = (&mut *self.checkpoint, evolution.experiment);
         if checkpoint.findings.history.is_empty() {
             return Ok(());
@@ -116,19 +164,36 @@ impl Session<'_> {
         for (name, text) in result_files(checkpoint, experiment)? {
             folder.write(name, text)?;
         }
-        let next = if checkpoint.findings.solved_at.is_some() { &[] } else { evolution.population.as_slice() };
-        checkpoint.population = next.par_iter().map(|team| print(team, &experiment.vocabulary)).collect();
+        let next = if checkpoint.findings.solved_at.is_some() {
+            &[]
+        } else {
+            evolution.population.as_slice()
+        };
+        checkpoint.population = next
+            .par_iter()
+            .map(|team| print(team, &experiment.vocabulary))
+            .collect();
         let saved = folder.save(checkpoint);
-        checkpoint.population.truncate(if checkpoint.finished { usize::MAX } else { 0 });
+        checkpoint
+            .population
+            .truncate(if checkpoint.finished { usize::MAX } else { 0 });
         saved
     }
 }
 
 /// The names and texts of the files that people read a run's results from.
-pub fn result_files(checkpoint: &Checkpoint, experiment: &Experiment) -> Result<Vec<(&'static str, String)>> {
+pub fn result_files(
+    checkpoint: &Checkpoint,
+    experiment: &Experiment,
+) -> Result<Vec<(&'static str, String)>> {
     // A finished run's champion stays until an extension has finished too.
     let champion = checkpoint.champion.as_ref().map(|champion| &champion.best);
-    let Some(best) = champion.or(checkpoint.findings.leader()) else { return Ok(Vec::new()) };
+    let Some(best) = champion.or(checkpoint.findings.leader()) else {
+        return Ok(Vec::new());
+    };
     let program = print_indented(&best.team(experiment)?, &experiment.vocabulary) + "\n";
-    Ok(vec![(HISTORY_FILE, checkpoint.findings.table().csv()), (BEST_FILE, program)])
+    Ok(vec![
+        (HISTORY_FILE, checkpoint.findings.table().csv()),
+        (BEST_FILE, program),
+    ])
 }

@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::experiment::Experiment;
 use crate::folder::{Checkpoint, Folder, Stored};
-use crate::search::{Champion, Findings, Member};
+use crate::search::{Champion, ScoredProgram, SearchHistory};
 use serde_json::{Value, json};
 use std::path::Path;
 
@@ -14,7 +14,7 @@ pub struct Status<'a> {
     /// The folder, while this process holds it and may write to it.
     pub folder: Option<&'a Folder>,
     pub experiment: &'a Experiment,
-    pub findings: &'a Findings,
+    pub findings: &'a SearchHistory,
     /// `None` until the run has finished.
     pub champion: Option<&'a Champion>,
     pub seconds: f64,
@@ -49,7 +49,13 @@ impl Observer for () {}
 
 impl Stored {
     pub fn status(&self) -> Status<'_> {
-        let Checkpoint { findings, champion, seconds, finished, .. } = &self.checkpoint;
+        let Checkpoint {
+            findings,
+            champion,
+            seconds,
+            finished,
+            ..
+        } = &self.checkpoint;
         let path = Some(self.path.as_path()).filter(|path| !path.as_os_str().is_empty());
         Status {
             path,
@@ -65,8 +71,10 @@ impl Stored {
 
 impl Status<'_> {
     /// The champion, or the best so far.
-    pub fn best(&self) -> Option<&Member> {
-        self.champion.map(|champion| &champion.best).or(self.findings.leader())
+    pub fn best(&self) -> Option<&ScoredProgram> {
+        self.champion
+            .map(|champion| &champion.best)
+            .or(self.findings.leader())
     }
 
     /// Where the best's score is from, in words.
@@ -83,10 +91,15 @@ impl Status<'_> {
     }
 
     pub fn json(&self) -> Value {
-        let (work, generations) =
-            (self.champion.map_or(self.findings.work, |champion| champion.work), self.findings.history.len());
+        let (work, generations) = (
+            self.champion
+                .map_or(self.findings.work, |champion| champion.work),
+            self.findings.history.len(),
+        );
         let best = self.best().map(|best| json!({"program": best.program, "size": best.size, "score": best.score, "generation": best.generation, "collisions": best.collisions, "crashes": best.crashes}));
-        let tested = self.champion.map(|champion| champion.table(self.experiment).json());
+        let tested = self
+            .champion
+            .map(|champion| champion.table(self.experiment).json());
         json!({
             "seed": self.experiment.settings.seed,
             "generations": generations,

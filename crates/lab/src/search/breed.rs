@@ -7,7 +7,7 @@ use super::race::Standings;
 use crate::error::{Error, Result};
 use crate::experiment::Experiment;
 use crate::seeds::{Purpose, stream};
-use evorover_gp::{Mutation, Program, Selector, Team, crossover, simplify, team_size};
+use evorover_gp::{Individual, Mutation, Program, Selector, crossover, node_count, simplify};
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 use rayon::prelude::*;
@@ -18,12 +18,14 @@ const MOST_NODES: usize = 25_000_000;
 pub fn check_nodes(nodes: usize) -> Result<()> {
     if nodes > MOST_NODES {
         let fix = "lower `search.population`, `search.max_size` or `search.initial_depth`";
-        return Err(Error::Input(format!("a generation is past the limit of {MOST_NODES} nodes in all; {fix}")));
+        return Err(Error::Input(format!(
+            "a generation is past the limit of {MOST_NODES} nodes in all; {fix}"
+        )));
     }
     Ok(())
 }
 
-pub fn first_generation(experiment: &Experiment, seeds: &[Team]) -> Result<Vec<Team>> {
+pub fn first_generation(experiment: &Experiment, seeds: &[Individual]) -> Result<Vec<Individual>> {
     const MOST_TREES: usize = 1_000_000;
     let (search, trees) = (&experiment.settings.search, experiment.settings.trees());
     if search.population * trees > MOST_TREES {
@@ -33,11 +35,13 @@ pub fn first_generation(experiment: &Experiment, seeds: &[Team]) -> Result<Vec<T
     }
     let mut rng = stream(experiment.settings.seed, Purpose::Breeding, 0, 0);
     let depths = search.initial_depth[0]..=search.initial_depth[1];
-    let (mut population, mut nodes) = (Vec::<Team>::new(), 0);
-    let mut random = experiment.primitives.ramped(depths, experiment.limits(), &mut rng);
+    let (mut population, mut nodes) = (Vec::<Individual>::new(), 0);
+    let mut random = experiment
+        .primitives
+        .ramped(depths, experiment.limits(), &mut rng);
     for _ in 0..search.population {
         population.push(random.by_ref().take(trees).collect());
-        nodes += team_size(&population[population.len() - 1]);
+        nodes += node_count(&population[population.len() - 1]);
         check_nodes(nodes)?;
     }
     drop(random);
@@ -50,7 +54,11 @@ pub fn first_generation(experiment: &Experiment, seeds: &[Team]) -> Result<Vec<T
         )));
     }
     let whole = seeds.len() * pools;
-    let seeded = if seeds.is_empty() { 0 } else { whole.max((search.seed_share * search.population as f64) as usize) };
+    let seeded = if seeds.is_empty() {
+        0
+    } else {
+        whole.max((search.seed_share * search.population as f64) as usize)
+    };
     let largest_seed = seeds.iter().flatten().map(Program::size).max().unwrap_or(0);
     check_nodes(seeded.min(search.population) * trees * largest_seed)?;
     for (i, individual) in population.iter_mut().enumerate().take(seeded) {
@@ -60,7 +68,12 @@ pub fn first_generation(experiment: &Experiment, seeds: &[Team]) -> Result<Vec<T
                 if i < whole {
                     tree.clone()
                 } else {
-                    mutate(experiment, [tree, &seeds[i / whole % seeds.len()][0]], seeds, &mut rng)
+                    mutate(
+                        experiment,
+                        [tree, &seeds[i / whole % seeds.len()][0]],
+                        seeds,
+                        &mut rng,
+                    )
                 }
             })
             .collect();
@@ -70,7 +83,7 @@ pub fn first_generation(experiment: &Experiment, seeds: &[Team]) -> Result<Vec<T
 }
 
 /// Gives every individual the tree of the first of each other pool.
-fn share_partners(population: &mut [Team], pools: usize) {
+fn share_partners(population: &mut [Individual], pools: usize) {
     for pool in (0..pools).filter(|_| pools > 1) {
         let partner = population[pool][pool].clone();
         population
@@ -85,10 +98,15 @@ fn share_partners(population: &mut [Team], pools: usize) {
 fn mutate<'a>(
     experiment: &Experiment,
     mut parents: [&'a Program; 2],
-    seeds: &'a [Team],
+    seeds: &'a [Individual],
     rng: &mut impl Rng,
 ) -> Program {
-    let mutation = experiment.settings.search.mutations.choose(rng).expect("the list was checked");
+    let mutation = experiment
+        .settings
+        .search
+        .mutations
+        .choose(rng)
+        .expect("the list was checked");
     if *mutation == Mutation::Switch
         && let Some(seed) = seeds.choose(rng).filter(|_| rng.random_bool(0.7))
     {
@@ -99,17 +117,30 @@ fn mutate<'a>(
 
 pub fn next_generation(
     experiment: &Experiment,
-    population: &[Team],
+    population: &[Individual],
     standings: &Standings,
-    seeds: &[Team],
+    seeds: &[Individual],
     generation: usize,
-) -> Vec<Team> {
+) -> Vec<Individual> {
     let (search, pools) = (&experiment.settings.search, experiment.settings.pools());
-    let best = standings.first.iter().map(|mark| mark.fitness).fold(1.0, f64::max);
+    let best = standings
+        .first
+        .iter()
+        .map(|mark| mark.fitness)
+        .fold(1.0, f64::max);
     // Koza's adjusted fitness, on the count of hits missed.
-    let adjusted = |i: usize| 1.0 / (1.0 + search.hits as f64 * (best - standings.first[i].fitness));
-    let ranks: Vec<Vec<usize>> =
-        (0..pools).map(|pool| standings.ranked.iter().copied().filter(|i| i % pools == pool).collect()).collect();
+    let adjusted =
+        |i: usize| 1.0 / (1.0 + search.hits as f64 * (best - standings.first[i].fitness));
+    let ranks: Vec<Vec<usize>> = (0..pools)
+        .map(|pool| {
+            standings
+                .ranked
+                .iter()
+                .copied()
+                .filter(|i| i % pools == pool)
+                .collect()
+        })
+        .collect();
 
     let breed_pool = |(pool, ranked): (usize, &Vec<usize>)| {
         let selector = Selector::new(search.selection, search.tournament, ranked, adjusted);
@@ -122,14 +153,24 @@ pub fn next_generation(
                 (pair * pools + pool) as u64,
             );
             let parents = [(); 2].map(|()| &population[selector.pick(rng)]);
-            let at = [(); 2].map(|()| if pools > 1 { pool } else { rng.random_range(0..parents[0].len()) });
+            let at = [(); 2].map(|()| {
+                if pools > 1 {
+                    pool
+                } else {
+                    rng.random_range(0..parents[0].len())
+                }
+            });
             let trees = [&parents[0][at[0]], &parents[1][at[1]]];
             // Under a cost on size, dead code must not use up the room that new ideas need.
-            let crowded = |tree: &Program| search.size_cost > 0.0 && 4 * tree.size() > 3 * search.max_size;
-            let tidied = trees.map(|tree| crowded(tree).then(|| simplify(tree, &experiment.vocabulary)));
+            let crowded =
+                |tree: &Program| search.size_cost > 0.0 && 4 * tree.size() > 3 * search.max_size;
+            let tidied =
+                trees.map(|tree| crowded(tree).then(|| simplify(tree, &experiment.vocabulary)));
             let trees = [0, 1].map(|i| tidied[i].as_ref().unwrap_or(trees[i]));
             let children = match rng.random::<f64>() {
-                draw if draw < search.crossover => crossover(trees, search.internal_points, experiment.limits(), rng),
+                draw if draw < search.crossover => {
+                    crossover(trees, search.internal_points, experiment.limits(), rng)
+                }
                 draw if draw < search.crossover + search.mutation => {
                     [0, 1].map(|i| mutate(experiment, [trees[i], trees[1 - i]], seeds, rng))
                 }
@@ -143,13 +184,22 @@ pub fn next_generation(
                 team
             })
         };
-        let mut next: Vec<Team> = ranked[..elite].iter().map(|&i| population[i].clone()).collect();
-        next.par_extend((0..(ranked.len() - elite).div_ceil(2)).into_par_iter().with_min_len(64).flat_map_iter(pair));
+        let mut next: Vec<Individual> = ranked[..elite]
+            .iter()
+            .map(|&i| population[i].clone())
+            .collect();
+        next.par_extend(
+            (0..(ranked.len() - elite).div_ceil(2))
+                .into_par_iter()
+                .with_min_len(64)
+                .flat_map_iter(pair),
+        );
         next.into_iter()
     };
     let mut bred: Vec<_> = ranks.iter().enumerate().map(breed_pool).collect();
-    let mut next: Vec<Team> =
-        (0..population.len()).map(|i| bred[i % pools].next().expect("each pool is refilled")).collect();
+    let mut next: Vec<Individual> = (0..population.len())
+        .map(|i| bred[i % pools].next().expect("each pool is refilled"))
+        .collect();
     for pool in (0..pools).filter(|_| pools > 1) {
         next[pool][pool] = population[ranks[pool][0]][pool].clone();
     }

@@ -1,19 +1,19 @@
 //! What is kept of each generation.
 
-use super::race::{Mark, Standings};
-use super::{Findings, Work};
+use super::race::{MeanResult, Standings};
+use super::{SearchHistory, Work};
 use crate::error::Result;
 use crate::experiment::Experiment;
 use crate::stats::mean;
 use crate::table::Table;
-use evorover_gp::{Team, team_size};
+use evorover_gp::{Individual, node_count};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 /// A program that was worth remembering. Its marks are from the validation worlds if there are any, else from
 /// training.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Member {
+pub struct ScoredProgram {
     pub generation: usize,
     pub program: String,
     pub size: usize,
@@ -34,7 +34,7 @@ pub struct Generation {
     pub mean_size: f64,
     /// How many programs scored 0, then up to each equal step to 1.
     pub histogram: Vec<u32>,
-    pub champion: Member,
+    pub champion: ScoredProgram,
     /// From the start of the run.
     pub work: Work,
 }
@@ -42,26 +42,29 @@ pub struct Generation {
 impl Generation {
     pub(super) fn new(
         experiment: &Experiment,
-        population: &[Team],
+        population: &[Individual],
         standings: &Standings,
-        champion: Member,
+        champion: ScoredProgram,
         work: Work,
     ) -> Self {
-        let spread = |of: fn(&Mark) -> f64| {
+        let spread = |of: fn(&MeanResult) -> f64| {
             let values = || standings.first.iter().map(of);
-            [values().fold(f64::MIN, f64::max), mean(values()), values().fold(f64::MAX, f64::min)]
+            [
+                values().fold(f64::MIN, f64::max),
+                mean(values()),
+                values().fold(f64::MAX, f64::min),
+            ]
         };
         let hits = experiment.settings.search.hits;
         let bins = if (10..=100).contains(&hits) { hits } else { 20 };
         let mut histogram = vec![0; bins + 1];
-        standings
-            .first
-            .iter()
-            .for_each(|mark| histogram[((mark.score * bins as f64 - 1e-9).ceil() as usize).min(bins)] += 1);
+        standings.first.iter().for_each(|mark| {
+            histogram[((mark.score * bins as f64 - 1e-9).ceil() as usize).min(bins)] += 1
+        });
         Self {
             score: spread(|mark| mark.score),
             fitness: spread(|mark| mark.fitness),
-            mean_size: mean(population.iter().map(|team| team_size(team) as f64)),
+            mean_size: mean(population.iter().map(|team| node_count(team) as f64)),
             histogram,
             champion,
             work,
@@ -88,7 +91,8 @@ impl Generation {
 
     pub fn row(&self, number: usize) -> [f64; 14] {
         let ([a, b, c], [d, e, f], champion) = (self.score, self.fitness, &self.champion);
-        let zero_share = f64::from(self.histogram[0]) / f64::from(self.histogram.iter().sum::<u32>());
+        let zero_share =
+            f64::from(self.histogram[0]) / f64::from(self.histogram.iter().sum::<u32>());
         let (episodes, robot_steps) = (self.work.episodes as f64, self.work.robot_steps as f64);
         let row = [
             number as f64,
@@ -106,12 +110,21 @@ impl Generation {
             episodes,
             robot_steps,
         ];
-        row.map(|value| if value.fract() == 0.0 { value } else { (value * 1e6).round() / 1e6 })
+        row.map(|value| {
+            if value.fract() == 0.0 {
+                value
+            } else {
+                (value * 1e6).round() / 1e6
+            }
+        })
     }
 }
 
 /// Keeps the members that score higher than every one that is no larger.
-pub(super) fn extend_front(front: &mut Vec<Member>, members: impl IntoIterator<Item = Member>) {
+pub(super) fn extend_front(
+    front: &mut Vec<ScoredProgram>,
+    members: impl IntoIterator<Item = ScoredProgram>,
+) {
     front.extend(members);
     front.sort_by(|a, b| a.size.cmp(&b.size).then(b.score.total_cmp(&a.score)));
     let mut best = f64::MIN;
@@ -122,7 +135,7 @@ pub(super) fn extend_front(front: &mut Vec<Member>, members: impl IntoIterator<I
     });
 }
 
-impl Member {
+impl ScoredProgram {
     /// Its collisions and crashes in a sentence, if they were kept.
     pub fn contact(&self) -> Option<String> {
         Some(format!(
@@ -131,23 +144,37 @@ impl Member {
         ))
     }
 
-    pub fn team(&self, experiment: &Experiment) -> Result<Team> {
-        Ok(experiment.parse_stored(std::slice::from_ref(&self.program))?.remove(0))
+    pub fn team(&self, experiment: &Experiment) -> Result<Individual> {
+        Ok(experiment
+            .parse_stored(std::slice::from_ref(&self.program))?
+            .remove(0))
     }
 }
 
-impl Findings {
+impl SearchHistory {
     /// The fittest generation champion so far; the earliest, of equals.
-    pub fn leader(&self) -> Option<&Member> {
-        self.history.iter().map(|generation| &generation.champion).min_by(|a, b| b.fitness.total_cmp(&a.fitness))
+    pub fn leader(&self) -> Option<&ScoredProgram> {
+        self.history
+            .iter()
+            .map(|generation| &generation.champion)
+            .min_by(|a, b| b.fitness.total_cmp(&a.fitness))
     }
 
     /// What `generations.csv` holds.
     pub fn table(&self) -> Table {
-        let cell = |value: f64| if value.fract() == 0.0 { json!(value as i64) } else { json!(value) };
+        let cell = |value: f64| {
+            if value.fract() == 0.0 {
+                json!(value as i64)
+            } else {
+                json!(value)
+            }
+        };
         Table::new(
             Generation::COLUMNS,
-            self.history.iter().enumerate().map(|(i, generation)| generation.row(i).map(cell).to_vec()),
+            self.history
+                .iter()
+                .enumerate()
+                .map(|(i, generation)| generation.row(i).map(cell).to_vec()),
         )
     }
 }

@@ -43,20 +43,34 @@ impl Batch {
         if let Some(batch) = Self::stored(folder)? {
             return Ok(batch);
         }
-        let name =
-            folder.canonicalize().unwrap_or_default().file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let name = folder
+            .canonicalize()
+            .unwrap_or_default()
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
         if let Ok(Some(parent)) = Self::stored(&folder.join(".."))
             && let Some(place) = parent.variants.iter().position(|variant| *variant == name)
         {
             let pairs = name.split(',').filter_map(|pair| pair.split_once('='));
-            let named =
-                Self { varied: pairs.map(|(key, value)| (key.into(), value.into())).collect(), ..Self::default() };
-            return Ok(parent.recipes.get(place).map_or(named, |recipe| recipe.batch.clone()));
+            let named = Self {
+                varied: pairs
+                    .map(|(key, value)| (key.into(), value.into()))
+                    .collect(),
+                ..Self::default()
+            };
+            return Ok(parent
+                .recipes
+                .get(place)
+                .map_or(named, |recipe| recipe.batch.clone()));
         }
-        let is_variant =
-            |name: &String| matches!(Self::stored(&folder.join(name)), Ok(Some(batch)) if !batch.varied.is_empty());
+        let is_variant = |name: &String| matches!(Self::stored(&folder.join(name)), Ok(Some(batch)) if !batch.varied.is_empty());
         let variants: BTreeSet<String> = names_in(folder).filter(is_variant).collect();
-        Ok(Self { variants: variants.into_iter().collect(), ..Self::default() })
+        Ok(Self {
+            variants: variants.into_iter().collect(),
+            ..Self::default()
+        })
     }
 
     fn stored(folder: &Path) -> Result<Option<Self>> {
@@ -73,19 +87,32 @@ impl Batch {
     }
 
     pub fn write(&self, folder: &Folder) -> Result<()> {
-        folder.write_durably(BATCH_FILE, serde_json::to_string(self).expect("a batch is plain data"))
+        folder.write_durably(
+            BATCH_FILE,
+            serde_json::to_string(self).expect("a batch is plain data"),
+        )
     }
 
     /// Makes whatever is missing of the folders of a `--vary`.
     pub fn make_variants(&self, parent: &Folder) -> Result<()> {
         for (name, recipe) in self.variants.iter().zip(&self.recipes) {
             let path = parent.path.join(name);
-            if [EXPERIMENT_FILE, BATCH_FILE].iter().all(|file| path.join(file).exists()) {
+            if [EXPERIMENT_FILE, BATCH_FILE]
+                .iter()
+                .all(|file| path.join(file).exists())
+            {
                 continue;
             }
-            let damaged = || Error::Input(format!("{} is damaged", parent.path.join(BATCH_FILE).display()));
-            let experiment =
-                Experiment::from_texts(&recipe.settings, self.worlds.get(recipe.worlds).ok_or_else(damaged)?)?;
+            let damaged = || {
+                Error::Input(format!(
+                    "{} is damaged",
+                    parent.path.join(BATCH_FILE).display()
+                ))
+            };
+            let experiment = Experiment::from_texts(
+                &recipe.settings,
+                self.worlds.get(recipe.worlds).ok_or_else(damaged)?,
+            )?;
             parent.check_still_ours()?;
             std::fs::create_dir_all(&path).map_err(|error| Error::writing(&path, error))?;
             let mut folder = Folder::lock(&path)?;
@@ -106,13 +133,18 @@ pub fn restore_variants(folder: &Folder) -> Result<()> {
 }
 
 fn names_in(folder: &Path) -> impl Iterator<Item = String> {
-    std::fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok())
+    std::fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(|entry| entry.file_name().into_string().ok())
 }
 
 /// The seeds whose runs have begun in a study's folder.
 fn begun_seeds(folder: &Path) -> BTreeSet<u64> {
     let runs = names_in(folder).filter(|name| Folder::is_run(&folder.join(name)));
-    runs.filter_map(|name| name.strip_prefix("seed-")?.parse().ok()).collect()
+    runs.filter_map(|name| name.strip_prefix("seed-")?.parse().ok())
+        .collect()
 }
 
 /// The study that `path` is, or the studies of its `--vary`. Empty if it is neither.
@@ -145,7 +177,12 @@ impl Job {
             jobs.extend(seeds.into_iter().map(|seed| {
                 let generations = batch.generations.get(&seed).copied();
                 let seconds = batch.seconds.filter(|_| generations.is_none());
-                Self { study: study.clone(), seed, seconds, generations }
+                Self {
+                    study: study.clone(),
+                    seed,
+                    seconds,
+                    generations,
+                }
             }));
         }
         Ok(jobs)
@@ -159,7 +196,8 @@ impl Job {
     pub fn open(&self, more: Extension) -> Result<Run> {
         if !Folder::is_run(&self.path()) {
             let file = self.study.join(EXPERIMENT_FILE);
-            let mut experiment = Experiment::load(&Request::new(file.to_string_lossy()))?.with_seed(self.seed);
+            let mut experiment =
+                Experiment::load(&Request::new(file.to_string_lossy()))?.with_seed(self.seed);
             let generations = &mut experiment.settings.search.generations;
             *generations = self.generations.or(*generations);
             let run = Run::create(experiment, Some(&self.path()), self.seconds)?;

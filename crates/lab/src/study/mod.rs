@@ -29,7 +29,9 @@ pub struct Study {
 /// The first key at which two trees of settings differ.
 fn difference(a: &Value, b: &Value) -> Option<String> {
     match a.as_object() {
-        Some(table) => table.iter().find_map(|(key, value)| Some(format!(".{key}{}", difference(value, &b[key])?))),
+        Some(table) => table
+            .iter()
+            .find_map(|(key, value)| Some(format!(".{key}{}", difference(value, &b[key])?))),
         None => (a != b).then(String::new),
     }
 }
@@ -47,8 +49,14 @@ impl Study {
         let read = |folder: &PathBuf| {
             let study = Self::read(folder)?;
             if study.runs.is_empty() {
-                let fix = format!("put it back, or have `evorover resume {}` run it again", path.display());
-                return Err(Error::Input(format!("{} is missing or has no runs; {fix}", folder.display())));
+                let fix = format!(
+                    "put it back, or have `evorover resume {}` run it again",
+                    path.display()
+                );
+                return Err(Error::Input(format!(
+                    "{} is missing or has no runs; {fix}",
+                    folder.display()
+                )));
             }
             Ok(study)
         };
@@ -91,8 +99,10 @@ impl Study {
                     json!({"settings": settings, "maps": maps, "own_fitness": run.checkpoint.own_fitness})
                 });
                 if let Some(key) = difference(&a, &b) {
-                    let (key, first) =
-                        (key.trim_start_matches(".settings").trim_start_matches('.'), first.path.display());
+                    let (key, first) = (
+                        key.trim_start_matches(".settings").trim_start_matches('.'),
+                        first.path.display(),
+                    );
                     return Err(Error::Input(format!(
                         "{first} and {} are not one study: they differ in `{key}`",
                         run.path.display()
@@ -105,12 +115,24 @@ impl Study {
             }
             runs.push(run);
         }
-        Ok(Self { path: path.into(), varied: Batch::read(path)?.varied, runs })
+        Ok(Self {
+            path: path.into(),
+            varied: Batch::read(path)?.varied,
+            runs,
+        })
     }
 
     pub fn name(&self) -> String {
-        let varied: Vec<String> = self.varied.iter().map(|(key, value)| format!("{key}={value}")).collect();
-        if varied.is_empty() { self.path.to_string_lossy().trim_end_matches('/').into() } else { varied.join(" ") }
+        let varied: Vec<String> = self
+            .varied
+            .iter()
+            .map(|(key, value)| format!("{key}={value}"))
+            .collect();
+        if varied.is_empty() {
+            self.path.to_string_lossy().trim_end_matches('/').into()
+        } else {
+            varied.join(" ")
+        }
     }
 
     /// One figure of [`MEASURES`] for each run.
@@ -124,7 +146,11 @@ impl Study {
     }
 
     pub fn performance(&self) -> Vec<Performance> {
-        let solved: Vec<Option<usize>> = self.runs.iter().map(|run| run.checkpoint.findings.solved_at).collect();
+        let solved: Vec<Option<usize>> = self
+            .runs
+            .iter()
+            .map(|run| run.checkpoint.findings.solved_at)
+            .collect();
         stats::performance(
             self.runs[0].experiment.settings.search.population,
             quantile(&self.values("generations"), 1.0) as usize,
@@ -135,7 +161,8 @@ impl Study {
     pub fn performance_table(&self) -> Table {
         let count = |value: Option<f64>| json!(value.map(|value| value as u64));
         let row = |point: Performance| {
-            let ([low, high], [least, most]) = (point.probability_interval, point.individuals_interval);
+            let ([low, high], [least, most]) =
+                (point.probability_interval, point.individuals_interval);
             vec![
                 json!(point.generation),
                 json!(point.probability),
@@ -148,7 +175,16 @@ impl Study {
             ]
         };
         Table::new(
-            ["generation", "p", "p_low", "p_high", "runs_needed", "individuals", "individuals_low", "individuals_high"],
+            [
+                "generation",
+                "p",
+                "p_low",
+                "p_high",
+                "runs_needed",
+                "individuals",
+                "individuals_low",
+                "individuals_high",
+            ],
             self.performance().into_iter().map(row),
         )
     }

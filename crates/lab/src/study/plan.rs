@@ -19,18 +19,35 @@ pub struct StudyPlan {
 impl StudyPlan {
     pub fn of_seeds(experiment: Experiment, seeds: &[u64], seconds: Option<f64>) -> Result<Self> {
         if !(1..=MAX_RUNS).contains(&seeds.len()) {
-            return Err(Error::Input(format!("a study has from 1 to the limit of {MAX_RUNS} seeds")));
+            return Err(Error::Input(format!(
+                "a study has from 1 to the limit of {MAX_RUNS} seeds"
+            )));
         }
-        Ok(Self { studies: vec![(experiment, Batch { seeds: seeds.into(), seconds, ..Batch::default() })] })
+        Ok(Self {
+            studies: vec![(
+                experiment,
+                Batch {
+                    seeds: seeds.into(),
+                    seconds,
+                    ..Batch::default()
+                },
+            )],
+        })
     }
 
     /// Whether a request names a study's folder, which [`Self::new`] then repeats.
     pub fn repeats(request: &Request) -> Result<bool> {
-        Ok(Builtin::find(PRESETS, &request.name).is_none() && !study_folders(request.name.as_ref())?.is_empty())
+        Ok(Builtin::find(PRESETS, &request.name).is_none()
+            && !study_folders(request.name.as_ref())?.is_empty())
     }
 
     /// Each of `vary` is `KEY=a,b,c`. With no `seeds`, each study has its experiment's own.
-    pub fn new(request: &Request, seeds: &[u64], vary: &[String], seconds: Option<f64>) -> Result<Self> {
+    pub fn new(
+        request: &Request,
+        seeds: &[u64],
+        vary: &[String],
+        seconds: Option<f64>,
+    ) -> Result<Self> {
         let mut bases = vec![(request.clone(), Batch::default())];
         if Self::repeats(request)? {
             bases = studies_to_repeat(request, seconds)?;
@@ -57,18 +74,29 @@ impl StudyPlan {
     }
 
     pub fn runs(&self) -> usize {
-        self.studies.iter().map(|(_, batch)| batch.seeds.len()).sum()
+        self.studies
+            .iter()
+            .map(|(_, batch)| batch.seeds.len())
+            .sum()
     }
 
     /// Each study's experiment, with the time that each of its seeds gets.
     pub fn experiments(&mut self) -> impl Iterator<Item = (&mut Experiment, Option<f64>)> {
-        self.studies.iter_mut().map(|(experiment, batch)| (experiment, batch.seconds))
+        self.studies
+            .iter_mut()
+            .map(|(experiment, batch)| (experiment, batch.seconds))
     }
 
     /// Makes the folders. A `--vary` first writes one file that describes them all, so a kill loses nothing.
     pub fn write(mut self, out: &Path) -> Result<()> {
-        self.studies.iter_mut().try_for_each(|(experiment, _)| experiment.rehearse())?;
-        let source_files: Vec<_> = self.studies.iter().flat_map(|(experiment, _)| experiment.source_files()).collect();
+        self.studies
+            .iter_mut()
+            .try_for_each(|(experiment, _)| experiment.rehearse())?;
+        let source_files: Vec<_> = self
+            .studies
+            .iter()
+            .flat_map(|(experiment, _)| experiment.source_files())
+            .collect();
         let mut folder = Folder::create(out)?;
         folder.record_sources(&source_files)?;
 
@@ -80,12 +108,20 @@ impl StudyPlan {
         let mut parent = Batch::default();
         for (experiment, batch) in self.studies {
             let (settings, worlds) = experiment.to_texts()?;
-            let place = parent.worlds.iter().position(|known| *known == worlds).unwrap_or_else(|| {
-                parent.worlds.push(worlds);
-                parent.worlds.len() - 1
-            });
+            let place = parent
+                .worlds
+                .iter()
+                .position(|known| *known == worlds)
+                .unwrap_or_else(|| {
+                    parent.worlds.push(worlds);
+                    parent.worlds.len() - 1
+                });
             parent.variants.push(folder_name(&batch, &parent.variants));
-            parent.recipes.push(Recipe { batch, settings, worlds: place });
+            parent.recipes.push(Recipe {
+                batch,
+                settings,
+                worlds: place,
+            });
         }
         parent.write(&folder)?;
         parent.make_variants(&folder)
@@ -94,22 +130,41 @@ impl StudyPlan {
 
 /// The studies in the folder that a request names, each with its seeds and the generations that they came to.
 fn studies_to_repeat(request: &Request, seconds: Option<f64>) -> Result<Vec<(Request, Batch)>> {
-    let sets_generations = |text: &String| text.trim().to_lowercase().starts_with("search.generations");
+    let sets_generations =
+        |text: &String| text.trim().to_lowercase().starts_with("search.generations");
     let keeps_lengths = seconds.is_none() && !request.set.iter().any(sets_generations);
     let mut studies = Vec::new();
     for folder in study_folders(request.name.as_ref())? {
-        let mut batch = Batch { seeds: Vec::new(), generations: Default::default(), ..Batch::read(&folder)? };
+        let mut batch = Batch {
+            seeds: Vec::new(),
+            generations: Default::default(),
+            ..Batch::read(&folder)?
+        };
         for job in Job::list(&folder)? {
             batch.seeds.push(job.seed);
-            let Ok(run) = Stored::read(&job.path()) else { continue };
+            let Ok(run) = Stored::read(&job.path()) else {
+                continue;
+            };
             if run.checkpoint.own_fitness {
                 return Err(crate::run::own_fitness_error(&run.path));
             }
             if keeps_lengths && run.checkpoint.finished {
-                batch.generations.extend(run.experiment.settings.search.generations.map(|count| (job.seed, count)));
+                batch.generations.extend(
+                    run.experiment
+                        .settings
+                        .search
+                        .generations
+                        .map(|count| (job.seed, count)),
+                );
             }
         }
-        studies.push((Request { name: folder.to_string_lossy().into(), ..request.clone() }, batch));
+        studies.push((
+            Request {
+                name: folder.to_string_lossy().into(),
+                ..request.clone()
+            },
+            batch,
+        ));
     }
     Ok(studies)
 }
@@ -120,12 +175,20 @@ fn varied(studies: Vec<(Request, Batch)>, text: &str) -> Result<Vec<(Request, Ba
     let mut varied = Vec::new();
     let mut runs = 0;
     for (request, batch) in studies {
-        if batch.varied.iter().any(|(earlier, _)| earlier.eq_ignore_ascii_case(key)) {
-            return Err(Error::Input(format!("--vary {key} is given twice; list all its values in one")));
+        if batch
+            .varied
+            .iter()
+            .any(|(earlier, _)| earlier.eq_ignore_ascii_case(key))
+        {
+            return Err(Error::Input(format!(
+                "--vary {key} is given twice; list all its values in one"
+            )));
         }
         runs += values.len() * batch.seeds.len().max(1);
         if runs > MAX_RUNS {
-            return Err(Error::Input(format!("the study is past the limit of {MAX_RUNS} runs")));
+            return Err(Error::Input(format!(
+                "the study is past the limit of {MAX_RUNS} runs"
+            )));
         }
         for value in &values {
             let mut batch = batch.clone();
@@ -142,7 +205,9 @@ fn varied(studies: Vec<(Request, Batch)>, text: &str) -> Result<Vec<(Request, Ba
 /// The key and the values of `KEY=a,b,c`. Commas inside brackets, braces or quotes do not separate.
 fn alternatives(text: &str) -> Result<(&str, Vec<&str>)> {
     let fault = |cause: &str| Error::Input(format!("--vary {text}: {cause}"));
-    let (key, values) = text.split_once('=').ok_or_else(|| fault("expected KEY=a,b,c"))?;
+    let (key, values) = text
+        .split_once('=')
+        .ok_or_else(|| fault("expected KEY=a,b,c"))?;
     if key.trim().eq_ignore_ascii_case("seed") {
         return Err(fault("use --seeds to vary the seed"));
     }
@@ -167,9 +232,18 @@ fn alternatives(text: &str) -> Result<(&str, Vec<&str>)> {
 
 /// A name for a variant's folder that is safe, and differs from those `taken` in more than letter case.
 fn folder_name(batch: &Batch, taken: &[String]) -> String {
-    let assignments: Vec<String> = batch.varied.iter().map(|(key, value)| format!("{key}={value}")).collect();
-    let safe =
-        |character: char| if character.is_alphanumeric() || "=,.-".contains(character) { character } else { '_' };
+    let assignments: Vec<String> = batch
+        .varied
+        .iter()
+        .map(|(key, value)| format!("{key}={value}"))
+        .collect();
+    let safe = |character: char| {
+        if character.is_alphanumeric() || "=,.-".contains(character) {
+            character
+        } else {
+            '_'
+        }
+    };
     let name: String = assignments.join(",").chars().map(safe).take(80).collect();
     if taken.iter().any(|known| known.eq_ignore_ascii_case(&name)) {
         format!("{name}-{}", taken.len() + 1)

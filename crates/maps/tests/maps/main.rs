@@ -7,5 +7,9 @@ use evorover_maps::*;
 fn picture(map: &Map) -> String {
     let grid = map.grid.as_ref().unwrap();
     let symbol = |cell: &Cell| ['.', '#', '?'][*cell as usize];
-    grid.cells.chunks(grid.cols).map(|row| row.iter().map(symbol).collect::<String>()).collect::<Vec<_>>().join("\n")
+    grid.cells
+        .chunks(grid.cols)
+        .map(|row| row.iter().map(symbol).collect::<String>())
+        .collect::<Vec<_>>()
+        .join("\n")
 }

@@ -1,6 +1,6 @@
 //! The occupancy map that a frontier team shares, and paths on it.
 
-use crate::geometry::Lattice;
+use crate::geometry::Grid;
 use glam::Vec2;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -28,7 +28,7 @@ impl Cell {
 }
 
 pub struct Chart {
-    pub lattice: Lattice,
+    pub lattice: Grid,
     pub cells: Vec<Cell>,
     /// How many cells a body keeps from a wall, and would rather keep.
     pub tight: f32,
@@ -39,7 +39,7 @@ pub struct Chart {
 impl Chart {
     pub fn new(extent: Vec2, size: f32, radius: f32, berth: f32) -> Self {
         let border = Vec2::splat(8.0 * size + berth);
-        let lattice = Lattice::new(-border, extent + border, size, 1 << 22);
+        let lattice = Grid::new(-border, extent + border, size, 1 << 22);
         let tight = (radius / lattice.size + 0.5).max(1.0);
         Self {
             cells: vec![Cell::default(); lattice.cells()],
@@ -56,29 +56,54 @@ impl Chart {
         let was_wall = entry.is_wall();
         (entry.seen, entry.evidence) = (true, (entry.evidence + weight).clamp(-3, 40));
         if entry.is_wall() != was_wall {
-            let (lattice, centre, change) = (self.lattice, self.lattice.centre(cell), if was_wall { -1 } else { 1 });
-            lattice.each_in_box(centre - self.near * lattice.size, centre + self.near * lattice.size, |col, row| {
-                let (entry, distance) = (
-                    &mut self.cells[row * lattice.cols + col],
-                    lattice.centre_at(col, row).distance(centre) * lattice.per_unit,
-                );
-                entry.tight = entry.tight.wrapping_add_signed(if distance <= self.tight + 0.01 { change } else { 0 });
-                entry.near = entry.near.wrapping_add_signed(if distance <= self.near { change } else { 0 });
-            });
+            let (lattice, centre, change) = (
+                self.lattice,
+                self.lattice.centre(cell),
+                if was_wall { -1 } else { 1 },
+            );
+            lattice.each_in_box(
+                centre - self.near * lattice.size,
+                centre + self.near * lattice.size,
+                |col, row| {
+                    let (entry, distance) = (
+                        &mut self.cells[row * lattice.cols + col],
+                        lattice.centre_at(col, row).distance(centre) * lattice.per_unit,
+                    );
+                    entry.tight =
+                        entry
+                            .tight
+                            .wrapping_add_signed(if distance <= self.tight + 0.01 {
+                                change
+                            } else {
+                                0
+                            });
+                    entry.near = entry.near.wrapping_add_signed(if distance <= self.near {
+                        change
+                    } else {
+                        0
+                    });
+                },
+            );
         }
     }
 
     pub fn clear_along(&mut self, from: Vec2, toward: Vec2, length: f32) {
         for i in 0..(length * self.lattice.per_unit).max(0.0) as usize {
-            self.observe(self.lattice.cell(from + toward * (i as f32 * self.lattice.size)), -1);
+            self.observe(
+                self.lattice
+                    .cell(from + toward * (i as f32 * self.lattice.size)),
+                -1,
+            );
         }
     }
 
     /// Whether a straight line keeps as far from walls as its ends do.
     pub fn is_open(&self, from: Vec2, to: Vec2) -> bool {
         let cell = |at| &self.cells[self.lattice.cell(at)];
-        let (count, cramped) =
-            ((2.0 * from.distance(to) * self.lattice.per_unit) as usize + 1, cell(from).near.max(cell(to).near));
+        let (count, cramped) = (
+            (2.0 * from.distance(to) * self.lattice.per_unit) as usize + 1,
+            cell(from).near.max(cell(to).near),
+        );
         (2..=count)
             .map(|i| cell(from.lerp(to, i as f32 / count as f32)))
             .all(|on| on.seen && on.tight == 0 && on.near <= cramped)
@@ -95,7 +120,11 @@ impl Chart {
     ) -> Option<(Vec<Vec2>, T)> {
         self.searches += 1;
         let (start, cols) = (self.lattice.cell(from), self.lattice.cols as isize);
-        self.cells[start] = Cell { search: self.searches, cost: 0, ..self.cells[start] };
+        self.cells[start] = Cell {
+            search: self.searches,
+            cost: 0,
+            ..self.cells[start]
+        };
         let (mut queue, mut fallback) = (Queue::new(start), None);
         let mut found = None;
         while let Some((cost, at)) = queue.pop() {
@@ -111,23 +140,34 @@ impl Chart {
                 Some((goal, false)) => fallback = fallback.or(Some((at, goal))),
                 None => {}
             }
-            for (offset, length) in
-                [(1, 5), (-1, 5), (cols, 5), (-cols, 5), (cols + 1, 7), (-cols - 1, 7), (cols - 1, 7), (1 - cols, 7)]
-            {
+            for (offset, length) in [
+                (1, 5),
+                (-1, 5),
+                (cols, 5),
+                (-cols, 5),
+                (cols + 1, 7),
+                (-cols - 1, 7),
+                (cols - 1, 7),
+                (1 - cols, 7),
+            ] {
                 let next = at.wrapping_add_signed(offset);
                 let turning = if at == start {
                     5.0 * (about_turn.length()
-                        - (self.lattice.centre(next) - self.lattice.centre(at)).normalize().dot(about_turn))
+                        - (self.lattice.centre(next) - self.lattice.centre(at))
+                            .normalize()
+                            .dot(about_turn))
                 } else {
                     0.0
                 };
                 // A robot that finds itself too near a wall may only move on to where it is no nearer.
-                let passable =
-                    |cell: &&mut Cell| cell.seen && !cell.is_wall() && (cell.tight <= here.tight || at == start);
+                let passable = |cell: &&mut Cell| {
+                    cell.seen && !cell.is_wall() && (cell.tight <= here.tight || at == start)
+                };
                 if let Some(cell) = self.cells.get_mut(next).filter(passable) {
                     let cost = cost
                         + turning as u32
-                        + length * (2 + u32::from(cell.near.min(6)) + 10 * u32::from(cell.tight > 0));
+                        + length
+                            * (2 + u32::from(cell.near.min(6)) + 10 * u32::from(cell.tight > 0));
                     if cell.search != self.searches || cost < cell.cost {
                         (cell.search, cell.cost, cell.parent) = (self.searches, cost, at as u32);
                         queue.push(cost, next);
@@ -136,7 +176,9 @@ impl Chart {
             }
         }
         let (at, goal) = found.or(fallback)?;
-        let back = std::iter::successors(Some(at), |&cell| (cell != start).then(|| self.cells[cell].parent as usize));
+        let back = std::iter::successors(Some(at), |&cell| {
+            (cell != start).then(|| self.cells[cell].parent as usize)
+        });
         Some((back.map(|cell| self.lattice.centre(cell)).collect(), goal))
     }
 }
@@ -154,6 +196,8 @@ impl Queue {
     }
 
     fn pop(&mut self) -> Option<(u32, usize)> {
-        self.0.pop().map(|Reverse(key)| ((key >> 32) as u32, key as u32 as usize))
+        self.0
+            .pop()
+            .map(|Reverse(key)| ((key >> 32) as u32, key as u32 as usize))
     }
 }

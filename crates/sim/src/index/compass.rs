@@ -25,7 +25,12 @@ struct Block {
     slope: Lanes,
 }
 
-const EMPTY: Block = Block { low: [1.0; LANES], high: [-1.0; LANES], start: [0.0; LANES], slope: [0.0; LANES] };
+const EMPTY: Block = Block {
+    low: [1.0; LANES],
+    high: [-1.0; LANES],
+    start: [0.0; LANES],
+    slope: [0.0; LANES],
+};
 
 #[derive(Clone, Copy, Default)]
 struct Piece {
@@ -65,10 +70,21 @@ impl CompassIndex {
         if walls.len() > 5000 {
             return None;
         }
-        let (half, strips) = (0.505 * extent.length(), (5.0 * (walls.len() as f32).sqrt()) as usize);
+        let (half, strips) = (
+            0.505 * extent.length(),
+            (5.0 * (walls.len() as f32).sqrt()) as usize,
+        );
         let (per_strip, per_row) = (strips as f32 / (2.0 * half), ROWS as f32 / (2.0 * half));
         let table = Vec::with_capacity(POINTS * strips * ROWS);
-        let mut index = Self { centre: extent / 2.0, half, strips, per_strip, per_row, table, blocks: vec![EMPTY] };
+        let mut index = Self {
+            centre: extent / 2.0,
+            half,
+            strips,
+            per_strip,
+            per_row,
+            table,
+            blocks: vec![EMPTY],
+        };
         let edges = std::array::from_fn(|row| row as f32 / per_row - half);
         for point in 0..POINTS {
             let mut pieces = index.pieces(walls, direction(15.0 * point as f64), tolerance);
@@ -79,7 +95,12 @@ impl CompassIndex {
 
     fn pieces(&self, walls: &[Segment], toward: Vec2, tolerance: f32) -> Buckets<Piece> {
         let mut entries = Vec::with_capacity(4 * walls.len());
-        let turned = |p: Vec2| Vec2::new(toward.perp_dot(p - self.centre), toward.dot(p - self.centre));
+        let turned = |p: Vec2| {
+            Vec2::new(
+                toward.perp_dot(p - self.centre),
+                toward.dot(p - self.centre),
+            )
+        };
         for wall in walls {
             let (a, b) = (turned(wall.a), turned(wall.b));
             if wall.kind != WallKind::Loose && a.x >= b.x {
@@ -94,13 +115,24 @@ impl CompassIndex {
             } else {
                 (a.y - tolerance * rise / (b.x - a.x), rise / (b.x - a.x))
             };
-            let strip_of = |u: f32| (((u + self.half) * self.per_strip) as usize).min(self.strips - 1);
+            let strip_of =
+                |u: f32| (((u + self.half) * self.per_strip) as usize).min(self.strips - 1);
             for strip in strip_of(low)..=strip_of(high) {
-                let side = |i: usize, pad: f32| (i as f32 / self.per_strip - self.half + pad).clamp(low, high);
-                let [v0, v1] = [side(strip, -tolerance), side(strip + 1, tolerance)].map(|u| start + slope * (u - low));
+                let side = |i: usize, pad: f32| {
+                    (i as f32 / self.per_strip - self.half + pad).clamp(low, high)
+                };
+                let [v0, v1] = [side(strip, -tolerance), side(strip + 1, tolerance)]
+                    .map(|u| start + slope * (u - low));
                 entries.push((
                     strip as u32,
-                    Piece { low, high, start, slope, near: v0.min(v1), far: v0.max(v1) + tolerance },
+                    Piece {
+                        low,
+                        high,
+                        start,
+                        slope,
+                        near: v0.min(v1),
+                        far: v0.max(v1) + tolerance,
+                    },
                 ));
             }
         }
@@ -114,16 +146,23 @@ impl CompassIndex {
         pieces.sort_by(|a, b| a.near.total_cmp(&b.near));
         let (mut row, mut first, mut block, mut chosen) = (0, 0, 0, [usize::MAX; LANES + 1]);
         while row < ROWS {
-            first += pieces[first..].iter().take_while(|piece| piece.far < edges[row]).count();
+            first += pieces[first..]
+                .iter()
+                .take_while(|piece| piece.far < edges[row])
+                .count();
             let (mut live, mut count) = ([usize::MAX; LANES + 1], 0);
-            for i in (first..pieces.len()).filter(|&i| pieces[i].far >= edges[row]).take(LANES + 1) {
+            for i in (first..pieces.len())
+                .filter(|&i| pieces[i].far >= edges[row])
+                .take(LANES + 1)
+            {
                 (live[count], count) = (i, count + 1);
             }
             let ninth = pieces.get(live[LANES]).map(|piece| piece.near);
             if live != chosen {
                 (block, chosen) = (self.blocks.len() as u16, live);
                 let walls = live[..count.min(LANES)].iter().map(|&i| pieces[i]);
-                self.blocks.push(Block::new(walls, ninth.unwrap_or(f32::INFINITY)));
+                self.blocks
+                    .push(Block::new(walls, ninth.unwrap_or(f32::INFINITY)));
             }
             let serves_until = ninth.map_or(f32::INFINITY, |_| pieces[live[LANES - AHEAD]].near);
             let rows = 1 + edges[row + 2..].partition_point(|&end| end <= serves_until);
@@ -148,13 +187,21 @@ impl CompassIndex {
         let (u, v) = (dx * at.y - dy * at.x, dx * at.x + dy * at.y);
         let strip: i32x8<S> = ((u + self.half) * self.per_strip).to_int();
         let row: i32x8<S> = ((v + self.half) * self.per_row).to_int();
-        let entries = (i32x8::load_array_ref(simd, &aim.table) + (strip << ROW_BITS) + row).bitcast::<u32x8<S>>();
+        let entries = (i32x8::load_array_ref(simd, &aim.table) + (strip << ROW_BITS) + row)
+            .bitcast::<u32x8<S>>();
         (u.to_array(), v.to_array(), entries.to_array())
     }
 
     /// Distances along the first `count` of eight located rays. One that is still unknown is negative.
     #[inline(always)]
-    pub fn cast<S: Simd>(&self, simd: S, count: usize, u: &Lanes, v: &Lanes, entries: &[u32; LANES]) -> f32x8<S> {
+    pub fn cast<S: Simd>(
+        &self,
+        simd: S,
+        count: usize,
+        u: &Lanes,
+        v: &Lanes,
+        entries: &[u32; LANES],
+    ) -> f32x8<S> {
         let (table, blocks) = (self.table.as_slice(), self.blocks.as_slice());
         let mut rows = [u32x8::splat(simd, 0); LANES];
         for (lane, row) in rows.iter_mut().enumerate().take(count) {
@@ -163,7 +210,8 @@ impl CompassIndex {
             let (low, high) = (load(simd, &block.low), load(simd, &block.high));
             let distance = load(simd, &block.slope) * (u - low) - (v - load(simd, &block.start));
             // A wall that is behind or beside the ray has a sign bit, and so sorts last as an unsigned integer.
-            *row = (u.simd_lt(low) | u.simd_ge(high)).select(u32x8::splat(simd, u32::MAX), distance.bitcast());
+            *row = (u.simd_lt(low) | u.simd_ge(high))
+                .select(u32x8::splat(simd, u32::MAX), distance.bitcast());
         }
         least_of_each(simd, rows).bitcast()
     }

@@ -1,7 +1,7 @@
 //! Where the robots' bodies are.
 
 use crate::buckets::Buckets;
-use crate::geometry::{Lattice, nearest_to_origin};
+use crate::geometry::{Grid, nearest_to_origin};
 use crate::lanes::{LANES, bits, load};
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec2;
@@ -20,7 +20,7 @@ pub struct Crowd {
     /// By robot.
     slots: Vec<u32>,
     sorted: usize,
-    lattice: Lattice,
+    lattice: Grid,
     radius: f32,
     /// No robot moves farther between sorts.
     stride: f32,
@@ -44,7 +44,7 @@ impl Crowd {
             cells: Buckets::new(0, &[]),
             slots: Vec::new(),
             sorted: 0,
-            lattice: Lattice::new(Vec2::ZERO, Vec2::ONE, 1.0, 1),
+            lattice: Grid::new(Vec2::ZERO, Vec2::ONE, 1.0, 1),
             radius,
             stride,
         }
@@ -88,9 +88,21 @@ impl Crowd {
     fn sort_many(&mut self) {
         let places: Vec<Vec2> = self.places().collect();
         // The lattice follows the team, which may fill only a corner of the world, or one point.
-        let (low, high) = places.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), &at| (low.min(at), high.max(at)));
-        self.lattice = Lattice::new(low, high, (4.0 * self.radius).max(f32::EPSILON), places.len());
-        let entries: Vec<_> = (0..).zip(&places).map(|(robot, &at)| (self.lattice.cell(at) as u32, robot)).collect();
+        let (low, high) = places
+            .iter()
+            .fold((Vec2::MAX, Vec2::MIN), |(low, high), &at| {
+                (low.min(at), high.max(at))
+            });
+        self.lattice = Grid::new(
+            low,
+            high,
+            (4.0 * self.radius).max(f32::EPSILON),
+            places.len(),
+        );
+        let entries: Vec<_> = (0..)
+            .zip(&places)
+            .map(|(robot, &at)| (self.lattice.cell(at) as u32, robot))
+            .collect();
         (self.cells, self.sorted) = (Buckets::new(self.lattice.cells(), &entries), places.len());
         for (slot, &robot) in self.cells.items.iter().enumerate() {
             (self.x[slot], self.y[slot]) = places[robot as usize].into();
@@ -115,8 +127,12 @@ impl Crowd {
         mut visit: impl FnMut(Neighbours<S>),
     ) {
         let (low, high) = (low - self.radius, high + self.radius);
-        let own = self.slots.get(robot).map_or(usize::MAX / 2, |&slot| slot as usize);
-        let (mut rows, mut cols, mut run): (Range<usize>, _, _) = (0..0, 0..0, self.sorted..self.slots.len());
+        let own = self
+            .slots
+            .get(robot)
+            .map_or(usize::MAX / 2, |&slot| slot as usize);
+        let (mut rows, mut cols, mut run): (Range<usize>, _, _) =
+            (0..0, 0..0, self.sorted..self.slots.len());
         if self.sorted > 0 {
             let (left, bottom) = self.lattice.locate(low - self.stride);
             let (right, top) = self.lattice.locate(high + self.stride);
@@ -125,10 +141,22 @@ impl Crowd {
         loop {
             while run.start < run.end {
                 let first = run.start;
-                let x = load(simd, self.x[first..].first_chunk().expect("there are slots to spare"));
-                let y = load(simd, self.y[first..].first_chunk().expect("there are slots to spare"));
-                let inside = x.simd_ge(low.x) & x.simd_le(high.x) & y.simd_ge(low.y) & y.simd_le(high.y);
-                let others = ((1 << (run.end - first).min(LANES)) - 1) & !(1 << own.wrapping_sub(first).min(LANES));
+                let x = load(
+                    simd,
+                    self.x[first..]
+                        .first_chunk()
+                        .expect("there are slots to spare"),
+                );
+                let y = load(
+                    simd,
+                    self.y[first..]
+                        .first_chunk()
+                        .expect("there are slots to spare"),
+                );
+                let inside =
+                    x.simd_ge(low.x) & x.simd_le(high.x) & y.simd_ge(low.y) & y.simd_le(high.y);
+                let others = ((1 << (run.end - first).min(LANES)) - 1)
+                    & !(1 << own.wrapping_sub(first).min(LANES));
                 let mask = inside.to_bitmask() as u32 & others;
                 if mask != 0 {
                     visit(Neighbours { first, x, y, mask });
@@ -143,7 +171,13 @@ impl Crowd {
 
     /// If `robot` would overlap others as it moves by `delta`: the way from the last of them in the team to it now.
     #[inline(always)]
-    pub fn obstruction<S: Simd>(&self, simd: S, robot: usize, from: Vec2, delta: Vec2) -> Option<Vec2> {
+    pub fn obstruction<S: Simd>(
+        &self,
+        simd: S,
+        robot: usize,
+        from: Vec2,
+        delta: Vec2,
+    ) -> Option<Vec2> {
         let (reach, mut found) = (delta.abs() + self.radius, None);
         self.each_in_box(
             simd,

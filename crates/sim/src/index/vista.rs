@@ -2,7 +2,7 @@
 //! could meet, nearest first. Vistas are made when a robot first needs them.
 
 use crate::buckets::Buckets;
-use crate::geometry::{Lattice, Segment, WallKind, direction, nearest_to_origin};
+use crate::geometry::{Grid, Segment, WallKind, direction, nearest_to_origin};
 use crate::lanes::{LANES, Lanes, load};
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use glam::Vec2;
@@ -39,7 +39,11 @@ pub struct Vista {
 
 impl Default for Vista {
     fn default() -> Self {
-        Self { cell: usize::MAX, starts: [0; SECTORS + 1], blocks: Vec::new() }
+        Self {
+            cell: usize::MAX,
+            starts: [0; SECTORS + 1],
+            blocks: Vec::new(),
+        }
     }
 }
 
@@ -58,12 +62,12 @@ struct Edges {
 }
 
 pub struct Vistas {
-    lattice: Lattice,
+    lattice: Grid,
     kept: Vec<OnceLock<Box<Vista>>>,
     kept_blocks: AtomicUsize,
     faces: Vec<[Vec2; 2]>,
     /// The faces in each cell of a coarser lattice.
-    coarse: Lattice,
+    coarse: Grid,
     near: Buckets<u32>,
     wedges: Wedges,
     /// Rays start within this of their cell's centre.
@@ -76,23 +80,42 @@ pub struct Vistas {
 impl Vistas {
     /// Rays go as far as `reach`, start up to `offset` from the robot's centre, and lie within `half_angle` degrees
     /// of their sheaf's bearing.
-    pub fn new(walls: &[Segment], extent: Vec2, tolerance: f32, [reach, offset, half_angle]: [f32; 3]) -> Self {
+    pub fn new(
+        walls: &[Segment],
+        extent: Vec2,
+        tolerance: f32,
+        [reach, offset, half_angle]: [f32; 3],
+    ) -> Self {
         let spacing = (extent.x * extent.y / walls.len() as f32).sqrt();
-        let lattice = Lattice::new(Vec2::ZERO, extent, 1.4 * spacing, 1 << 20);
+        let lattice = Grid::new(Vec2::ZERO, extent, 1.4 * spacing, 1 << 20);
         let margin = offset + 16.0 * tolerance;
         let spread = 0.71 * lattice.size + margin;
         let horizon = reach.min(16.0 * spacing) + spread;
-        let faces: Vec<[Vec2; 2]> = walls.iter().flat_map(|wall| faces(wall, tolerance)).collect();
-        let (coarse, mut entries) = (Lattice::new(Vec2::ZERO, extent, horizon / 2.0, 1 << 20), Vec::new());
+        let faces: Vec<[Vec2; 2]> = walls
+            .iter()
+            .flat_map(|wall| faces(wall, tolerance))
+            .collect();
+        let (coarse, mut entries) = (
+            Grid::new(Vec2::ZERO, extent, horizon / 2.0, 1 << 20),
+            Vec::new(),
+        );
         for (i, &[a, b]) in faces.iter().enumerate() {
-            coarse.each_near(a, b, tolerance, |col, row| entries.push(((row * coarse.cols + col) as u32, i as u32)));
+            coarse.each_near(a, b, tolerance, |col, row| {
+                entries.push(((row * coarse.cols + col) as u32, i as u32))
+            });
         }
         let edge = |sectors: f64, degrees: f32| {
             std::array::from_fn(|group| {
-                let bearing = |lane| ((group * LANES + lane) as f64 + sectors) * 360.0 / SECTORS as f64;
-                let all: [Vec2; LANES] = std::array::from_fn(|lane| direction(bearing(lane) + f64::from(degrees)));
+                let bearing =
+                    |lane| ((group * LANES + lane) as f64 + sectors) * 360.0 / SECTORS as f64;
+                let all: [Vec2; LANES] =
+                    std::array::from_fn(|lane| direction(bearing(lane) + f64::from(degrees)));
                 let slack = all.map(|d| 0.5 * lattice.size * d.abs().element_sum() + margin);
-                Edges { x: all.map(|d| d.x), y: all.map(|d| d.y), slack }
+                Edges {
+                    x: all.map(|d| d.x),
+                    y: all.map(|d| d.y),
+                    slack,
+                }
             })
         };
         Self {
@@ -117,7 +140,10 @@ impl Vistas {
     #[inline(always)]
     pub fn around<'a>(&'a self, at: Vec2, spare: &'a mut Vista) -> (&'a Vista, Vec2) {
         let (col, row) = self.lattice.locate(at);
-        let (cell, centre) = (row * self.lattice.cols + col, self.lattice.centre_at(col, row));
+        let (cell, centre) = (
+            row * self.lattice.cols + col,
+            self.lattice.centre_at(col, row),
+        );
         match self.kept[cell].get() {
             Some(vista) => (vista, centre),
             None => (self.make(cell, spare), centre),
@@ -129,7 +155,8 @@ impl Vistas {
         if self.kept_blocks.load(Ordering::Relaxed) < KEPT_BLOCKS {
             return self.kept[cell].get_or_init(|| {
                 let vista = self.survey(cell);
-                self.kept_blocks.fetch_add(vista.blocks.len(), Ordering::Relaxed);
+                self.kept_blocks
+                    .fetch_add(vista.blocks.len(), Ordering::Relaxed);
                 Box::new(vista)
             });
         }
@@ -146,23 +173,29 @@ impl Vistas {
     #[inline(always)]
     fn survey_with<S: Simd>(&self, simd: S, cell: usize) -> Vista {
         let (centre, mut found) = (self.lattice.centre(cell), Vec::<u64>::with_capacity(512));
-        self.coarse.each_in_box(centre - self.horizon, centre + self.horizon, |col, row| {
-            for &i in self.near.get(row * self.coarse.cols + col) {
-                let [a, b] = self.faces[i as usize].map(|end| end - centre);
-                let distance = nearest_to_origin(a, b).length();
-                let faces_us = a.perp_dot(b - a) > -self.spread * (b - a).abs().element_sum();
-                found.extend(
-                    (distance < self.horizon && faces_us).then_some(u64::from(distance.to_bits()) << 32 | u64::from(i)),
-                );
-            }
-        });
+        self.coarse
+            .each_in_box(centre - self.horizon, centre + self.horizon, |col, row| {
+                for &i in self.near.get(row * self.coarse.cols + col) {
+                    let [a, b] = self.faces[i as usize].map(|end| end - centre);
+                    let distance = nearest_to_origin(a, b).length();
+                    let faces_us = a.perp_dot(b - a) > -self.spread * (b - a).abs().element_sum();
+                    found.extend(
+                        (distance < self.horizon && faces_us)
+                            .then_some(u64::from(distance.to_bits()) << 32 | u64::from(i)),
+                    );
+                }
+            });
         found.sort_unstable();
         found.dedup();
         // Each sector's list, with one more wall than fits to say where it is cut off.
         let (mut lists, mut counts) = ([[0u32; MOST_BLOCKS * LANES + 1]; SECTORS], [0; SECTORS]);
         let mut open = u32::MAX;
         for (place, &key) in found.iter().enumerate() {
-            let mut sectors = open & self.wedges.met_by(simd, self.faces[key as u32 as usize].map(|end| end - centre));
+            let mut sectors = open
+                & self.wedges.met_by(
+                    simd,
+                    self.faces[key as u32 as usize].map(|end| end - centre),
+                );
             while sectors != 0 {
                 let sector = sectors.trailing_zeros() as usize % SECTORS;
                 lists[sector][counts[sector]] = place as u32;
@@ -172,17 +205,29 @@ impl Vistas {
             }
         }
         let blocks_for = |count: usize| count.div_ceil(LANES).clamp(1, MOST_BLOCKS);
-        let mut vista =
-            Vista { cell, starts: [0; SECTORS + 1], blocks: Vec::with_capacity(counts.map(blocks_for).iter().sum()) };
+        let mut vista = Vista {
+            cell,
+            starts: [0; SECTORS + 1],
+            blocks: Vec::with_capacity(counts.map(blocks_for).iter().sum()),
+        };
         for (sector, (list, count)) in lists.iter().zip(counts).enumerate() {
             let key = |i: usize| list[..count].get(i).map(|&place| found[place as usize]);
             for first in (0..blocks_for(count)).map(|block| block * LANES) {
-                let next = key(first + LANES).map_or(self.horizon, |key| f32::from_bits((key >> 32) as u32));
+                let next = key(first + LANES)
+                    .map_or(self.horizon, |key| f32::from_bits((key >> 32) as u32));
                 let zeros = [0.0; LANES];
-                let mut block = Block { x: zeros, y: zeros, dx: zeros, dy: zeros, edge_on: zeros, next };
+                let mut block = Block {
+                    x: zeros,
+                    y: zeros,
+                    dx: zeros,
+                    dy: zeros,
+                    edge_on: zeros,
+                    next,
+                };
                 for (lane, &place) in list[first..count.min(first + LANES)].iter().enumerate() {
                     let [a, b] = self.faces[found[place as usize] as u32 as usize];
-                    (block.x[lane], block.y[lane], block.dx[lane], block.dy[lane]) = (a.x, a.y, b.x - a.x, b.y - a.y);
+                    (block.x[lane], block.y[lane], block.dx[lane], block.dy[lane]) =
+                        (a.x, a.y, b.x - a.x, b.y - a.y);
                     block.edge_on[lane] = 0.25 * self.tolerance * (b - a).abs().max_element();
                 }
                 vista.blocks.push(block);
@@ -198,8 +243,15 @@ impl Vistas {
 fn faces(wall: &Segment, tolerance: f32) -> impl Iterator<Item = [Vec2; 2]> {
     let along = (wall.b - wall.a).normalize_or_zero() * tolerance;
     let (a, b, across) = (wall.a - along, wall.b + along, along.perp());
-    let sides = [[a, b], [b, a], [wall.a - across, wall.a + across], [wall.b + across, wall.b - across]];
-    sides.into_iter().take(if wall.kind == WallKind::Loose { 4 } else { 1 })
+    let sides = [
+        [a, b],
+        [b, a],
+        [wall.a - across, wall.a + across],
+        [wall.b + across, wall.b - across],
+    ];
+    sides
+        .into_iter()
+        .take(if wall.kind == WallKind::Loose { 4 } else { 1 })
 }
 
 impl Wedges {
@@ -208,11 +260,24 @@ impl Wedges {
     fn met_by<S: Simd>(&self, simd: S, [a, b]: [Vec2; 2]) -> u32 {
         let mut met = 0;
         for group in 0..SECTORS / LANES {
-            let (right, left, middle) = (&self.right[group], &self.left[group], &self.middle[group]);
-            let sectors = right.across(simd, a).max(right.across(simd, b)).simd_ge(-load(simd, &right.slack))
-                & left.across(simd, a).min(left.across(simd, b)).simd_le(load(simd, &left.slack))
-                & middle.across(simd, a.perp()).max(middle.across(simd, b.perp())).simd_ge(-load(simd, &middle.slack))
-                & right.across(simd, b - a).max(left.across(simd, b - a)).simd_ge(0.0);
+            let (right, left, middle) =
+                (&self.right[group], &self.left[group], &self.middle[group]);
+            let sectors = right
+                .across(simd, a)
+                .max(right.across(simd, b))
+                .simd_ge(-load(simd, &right.slack))
+                & left
+                    .across(simd, a)
+                    .min(left.across(simd, b))
+                    .simd_le(load(simd, &left.slack))
+                & middle
+                    .across(simd, a.perp())
+                    .max(middle.across(simd, b.perp()))
+                    .simd_ge(-load(simd, &middle.slack))
+                & right
+                    .across(simd, b - a)
+                    .max(left.across(simd, b - a))
+                    .simd_ge(0.0);
             met |= (sectors.to_bitmask() as u32) << (group * LANES);
         }
         met

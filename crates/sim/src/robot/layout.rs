@@ -98,21 +98,39 @@ const MOST_DEVIATIONS: f32 = 4.0;
 impl Robot {
     /// `model` must have passed [`Model::check`].
     pub fn new(model: Model) -> Self {
-        let motions: Vec<Motion> = model.actions.iter().map(|action| Motion::new(&model, action)).collect();
-        let banks: Vec<Bank> = (0..model.sensors.len()).map(|chunk| Bank::new(&model, chunk * LANES)).collect();
+        let motions: Vec<Motion> = model
+            .actions
+            .iter()
+            .map(|action| Motion::new(&model, action))
+            .collect();
+        let banks: Vec<Bank> = (0..model.sensors.len())
+            .map(|chunk| Bank::new(&model, chunk * LANES))
+            .collect();
         let (rays, sheaves) = fan_out(&model);
-        let steady = motions.iter().all(|motion| motion.noise == 0.0 && motion.drift == 0.0);
-        let thin = |sensor: &Sensor| sensor.cone == 0.0 && sensor.offset == [0.0; 2] && sensor.angle % 15.0 == 0.0;
+        let steady = motions
+            .iter()
+            .all(|motion| motion.noise == 0.0 && motion.drift == 0.0);
+        let thin = |sensor: &Sensor| {
+            sensor.cone == 0.0 && sensor.offset == [0.0; 2] && sensor.angle % 15.0 == 0.0
+        };
         Self {
             inputs: inputs(&model),
-            sensor_offset: sheaves.iter().map(|sheaf| sheaf.offset.length()).fold(0.0, f32::max),
-            stride: motions.iter().map(|m| m.chord.length() * (1.0 + MOST_DEVIATIONS * m.noise)).fold(0.0, f32::max),
+            sensor_offset: sheaves
+                .iter()
+                .map(|sheaf| sheaf.offset.length())
+                .fold(0.0, f32::max),
+            stride: motions
+                .iter()
+                .map(|m| m.chord.length() * (1.0 + MOST_DEVIATIONS * m.noise))
+                .fold(0.0, f32::max),
             on_compass: steady
                 && model.sensors.iter().all(thin)
                 && motions.iter().all(|motion| motion.turn % 15.0 == 0.0),
             noise_free: steady
                 && model.lag == 0
-                && banks.iter().all(|bank| bank.noise == [0.0; LANES] && bank.dropout == [0.0; LANES]),
+                && banks
+                    .iter()
+                    .all(|bank| bank.noise == [0.0; LANES] && bank.dropout == [0.0; LANES]),
             model,
             motions,
             banks,
@@ -124,13 +142,18 @@ impl Robot {
     /// The least and greatest reading that a sensor gives, in thousandths.
     pub fn reading_limits(&self, sensor: usize) -> (i32, i32) {
         let (bank, lane) = (&self.banks[sensor / LANES], sensor % LANES);
-        let reading = |range: f32| ((range * bank.per_unit[lane] + 0.5) as i32).saturating_mul(bank.thousandths[lane]);
+        let reading = |range: f32| {
+            ((range * bank.per_unit[lane] + 0.5) as i32).saturating_mul(bank.thousandths[lane])
+        };
         (reading(bank.min[lane]), reading(bank.max[lane]))
     }
 
     /// How far its fastest action takes it in one step.
     pub fn pace(&self) -> f32 {
-        self.motions.iter().map(|motion| motion.chord.length()).fold(0.0, f32::max)
+        self.motions
+            .iter()
+            .map(|motion| motion.chord.length())
+            .fold(0.0, f32::max)
     }
 }
 
@@ -138,11 +161,20 @@ fn inputs(model: &Model) -> Vec<InputKind> {
     let sensors = 0..model.sensors.len();
     let minima = model.minima.iter().map(|minimum| InputKind::Minimum {
         name: minimum.name.clone(),
-        sensors: minimum.of.iter().filter_map(|name| model.sensor_named(name)).collect(),
+        sensors: minimum
+            .of
+            .iter()
+            .filter_map(|name| model.sensor_named(name))
+            .collect(),
     });
-    let evidence = sensors.clone().filter(|_| model.inputs.contains(&InputGroup::Evidence));
+    let evidence = sensors
+        .clone()
+        .filter(|_| model.inputs.contains(&InputGroup::Evidence));
     (sensors.clone().map(|sensor| InputKind::Range { sensor }))
-        .chain([InputKind::Minimum { name: "SS".into(), sensors: sensors.collect() }])
+        .chain([InputKind::Minimum {
+            name: "SS".into(),
+            sensors: sensors.collect(),
+        }])
         .chain(minima)
         .chain(evidence.map(|sensor| InputKind::Evidence { sensor }))
         .chain((0..GAUGES.len()).map(InputKind::Gauge))
@@ -155,15 +187,22 @@ fn fan_out(model: &Model) -> (Vec<Vec2>, Vec<Sheaf>) {
     let (mut rays, mut sheaves) = (Vec::new(), Vec::new());
     for (i, sensor) in model.sensors.iter().enumerate() {
         let angles = sensor.ray_angles();
-        let fitting = angles.iter().take_while(|&angle| angle - angles[0] <= WIDEST + 1e-6).count();
+        let fitting = angles
+            .iter()
+            .take_while(|&angle| angle - angles[0] <= WIDEST + 1e-6)
+            .count();
         for angles in angles.chunks(fitting.min(LANES)) {
             let half_angle = (angles[angles.len() - 1] - angles[0]) / 2.0;
             sheaves.push(Sheaf {
                 sensor: i,
                 // A sensor on the rim sits just inside it, so that it is never within a wall that the body touches.
-                offset: DVec2::from(sensor.offset).clamp_length_max(0.995 * model.radius).as_vec2(),
+                offset: DVec2::from(sensor.offset)
+                    .clamp_length_max(0.995 * model.radius)
+                    .as_vec2(),
                 rays: rays.len()..rays.len() + angles.len(),
-                lanes: [0, 1].map(|axis| std::array::from_fn(|i| direction(angles[i.min(angles.len() - 1)])[axis])),
+                lanes: [0, 1].map(|axis| {
+                    std::array::from_fn(|i| direction(angles[i.min(angles.len() - 1)])[axis])
+                }),
                 reach: sensor.reach() as f32,
                 bearing: (angles[0] + half_angle).rem_euclid(360.0) as f32,
                 axis: direction(angles[0] + half_angle),
@@ -180,7 +219,14 @@ fn fan_out(model: &Model) -> (Vec<Vec2>, Vec<Sheaf>) {
 impl Bank {
     fn new(model: &Model, first: usize) -> Self {
         let mut bank = Self::default();
-        for (lane, sensor) in model.sensors.iter().cycle().skip(first % model.sensors.len()).take(LANES).enumerate() {
+        for (lane, sensor) in model
+            .sensors
+            .iter()
+            .cycle()
+            .skip(first % model.sensors.len())
+            .take(LANES)
+            .enumerate()
+        {
             (bank.min[lane], bank.max[lane]) = (sensor.min_range as f32, sensor.reach() as f32);
             bank.noise[lane] = sensor.noise.unwrap_or(model.range_noise) as f32;
             bank.dropout[lane] = sensor.dropout.unwrap_or(model.dropout) as f32;
@@ -194,9 +240,16 @@ impl Bank {
 impl Motion {
     fn new(model: &Model, action: &super::Action) -> Self {
         let steps = f64::from(model.steps_of(action));
-        let (arc, turn) = (DVec2::new(action.forward, action.left) / steps, action.turn / steps);
+        let (arc, turn) = (
+            DVec2::new(action.forward, action.left) / steps,
+            action.turn / steps,
+        );
         let half = turn.to_radians() / 2.0;
-        let chord = if half == 0.0 { arc } else { unit_at(half).rotate(arc) * libm::sin(half) / half };
+        let chord = if half == 0.0 {
+            arc
+        } else {
+            unit_at(half).rotate(arc) * libm::sin(half) / half
+        };
         Self {
             chord: chord.as_vec2(),
             turn: turn as f32,

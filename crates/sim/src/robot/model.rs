@@ -134,9 +134,19 @@ impl Sensor {
 
     /// The angles of its rays. A lidar's sectors abut, so their rays are spaced as if across the whole circle.
     pub fn ray_angles(&self) -> Vec<f64> {
-        let count = if self.cone == 0.0 { 1 } else { self.rays.unwrap_or((self.cone / 7.0).round() as usize + 1) };
-        let gaps = if self.lidar || count == 1 { count } else { count - 1 };
-        (0..count).map(|i| self.angle + (i as f64 - (count - 1) as f64 / 2.0) * self.cone / gaps as f64).collect()
+        let count = if self.cone == 0.0 {
+            1
+        } else {
+            self.rays.unwrap_or((self.cone / 7.0).round() as usize + 1)
+        };
+        let gaps = if self.lidar || count == 1 {
+            count
+        } else {
+            count - 1
+        };
+        (0..count)
+            .map(|i| self.angle + (i as f64 - (count - 1) as f64 / 2.0) * self.cone / gaps as f64)
+            .collect()
     }
 }
 
@@ -145,9 +155,21 @@ pub type Fault = (String, String);
 
 /// Checks that a setting is from `low` to `high`.
 pub fn within(key: &str, value: f64, low: f64, high: f64) -> Result<(), Fault> {
-    let limit = if value > high && high > 1.0 { "the limit of " } else { "" };
-    let fault = || (key.to_string(), format!("must be from {low} to {limit}{high}, not {value}"));
-    (low..=high).contains(&value).then_some(()).ok_or_else(fault)
+    let limit = if value > high && high > 1.0 {
+        "the limit of "
+    } else {
+        ""
+    };
+    let fault = || {
+        (
+            key.to_string(),
+            format!("must be from {low} to {limit}{high}, not {value}"),
+        )
+    };
+    (low..=high)
+        .contains(&value)
+        .then_some(())
+        .ok_or_else(fault)
 }
 
 impl Model {
@@ -173,24 +195,35 @@ impl Model {
         within("unit", self.unit, 1e-4, 1e3)?;
         within("period", self.period, 1e-4, 1e4)?;
         within("max_speed", self.max_speed.unwrap_or(1.0), 1e-6, 1e6)?;
-        within("max_turn_rate", self.max_turn_rate.unwrap_or(1.0), 1e-3, 1e6)?;
+        within(
+            "max_turn_rate",
+            self.max_turn_rate.unwrap_or(1.0),
+            1e-3,
+            1e6,
+        )?;
         within("start_heading_step", self.start_heading_step, 0.0, 360.0)?;
         within("lag", self.lag as f64, 0.0, 100.0)?;
         within("evidence_cells", self.evidence_cells as f64, 1.0, 1024.0)?;
         within("drift", self.drift, 0.0, 1000.0)?;
-        for (key, value) in
-            [("radius", self.radius), ("noise_floor", self.noise_floor), ("position_noise", self.position_noise)]
-        {
+        for (key, value) in [
+            ("radius", self.radius),
+            ("noise_floor", self.noise_floor),
+            ("position_noise", self.position_noise),
+        ] {
             within(key, value, 0.0, 1e4)?;
         }
-        for (key, value) in
-            [("range_noise", self.range_noise), ("dropout", self.dropout), ("motion_noise", self.motion_noise)]
-        {
+        for (key, value) in [
+            ("range_noise", self.range_noise),
+            ("dropout", self.dropout),
+            ("motion_noise", self.motion_noise),
+        ] {
             within(key, value, 0.0, 1.0)?;
         }
-        for (key, count) in
-            [("sensors", self.sensors.len()), ("actions", self.actions.len()), ("minima", self.minima.len().max(1))]
-        {
+        for (key, count) in [
+            ("sensors", self.sensors.len()),
+            ("actions", self.actions.len()),
+            ("minima", self.minima.len().max(1)),
+        ] {
             within(key, count as f64, 1.0, 360.0)
                 .map_err(|(key, _)| (key, format!("must list 1 to 360, not {count}")))?;
         }
@@ -198,45 +231,93 @@ impl Model {
             within(&format!("constants.{name}"), value, -LONGEST, LONGEST)?;
         }
         for (i, sensor) in self.sensors.iter().enumerate() {
-            let within = |key: &str, value, low, high| within(&format!("sensors[{i}].{key}"), value, low, high);
+            let within = |key: &str, value, low, high| {
+                within(&format!("sensors[{i}].{key}"), value, low, high)
+            };
             within("angle", sensor.angle, -360.0, 360.0)?;
             within("cone", sensor.cone, 0.0, 360.0)?;
             within("rays", sensor.rays.unwrap_or(1) as f64, 1.0, 360.0)?;
             within("max_range", sensor.reach(), 0.001, LONGEST)?;
             within("min_range", sensor.min_range, 0.0, sensor.reach())?;
-            within("resolution", sensor.resolution.unwrap_or(0.001), 0.001, sensor.reach().min(1e4))?;
+            within(
+                "resolution",
+                sensor.resolution.unwrap_or(0.001),
+                0.001,
+                sensor.reach().min(1e4),
+            )?;
             within("noise", sensor.noise.unwrap_or(0.0), 0.0, 1.0)?;
             within("dropout", sensor.dropout.unwrap_or(0.0), 0.0, 1.0)?;
-            let outside = |(key, _)| (key, format!("must lie within the body's radius of {}", self.radius));
-            within("offset", libm::hypot(sensor.offset[0], sensor.offset[1]), 0.0, self.radius * 1.02)
-                .map_err(outside)?;
+            let outside = |(key, _)| {
+                (
+                    key,
+                    format!("must lie within the body's radius of {}", self.radius),
+                )
+            };
+            within(
+                "offset",
+                libm::hypot(sensor.offset[0], sensor.offset[1]),
+                0.0,
+                self.radius * 1.02,
+            )
+            .map_err(outside)?;
         }
         for (i, action) in self.actions.iter().enumerate() {
-            let within = |key: &str, value, low, high| within(&format!("actions[{i}].{key}"), value, low, high);
+            let within = |key: &str, value, low, high| {
+                within(&format!("actions[{i}].{key}"), value, low, high)
+            };
             within("forward", action.forward, -1e4, 1e4)?;
             within("left", action.left, -1e4, 1e4)?;
             within("turn", action.turn, -360.0, 360.0)?;
             within("noise", action.noise.unwrap_or(0.0), 0.0, 1.0)?;
-            let too_fast = |(key, cause)| (key, format!("{cause}, to stay within the robot's speeds"));
-            within("steps", self.steps_of(action).into(), self.least_steps(action), 65_535.0).map_err(too_fast)?;
+            let too_fast =
+                |(key, cause)| (key, format!("{cause}, to stay within the robot's speeds"));
+            within(
+                "steps",
+                self.steps_of(action).into(),
+                self.least_steps(action),
+                65_535.0,
+            )
+            .map_err(too_fast)?;
         }
         for (i, minimum) in self.minima.iter().enumerate() {
-            if minimum.of.is_empty() || !minimum.of.iter().all(|name| self.sensor_named(name).is_some()) {
-                return Err((format!("minima[{i}].of"), "must list some of the robot's sensors".into()));
+            if minimum.of.is_empty()
+                || !minimum
+                    .of
+                    .iter()
+                    .all(|name| self.sensor_named(name).is_some())
+            {
+                return Err((
+                    format!("minima[{i}].of"),
+                    "must list some of the robot's sensors".into(),
+                ));
             }
         }
         match &self.actions_return {
-            Some(name) if !self.minima.iter().any(|minimum| minimum.name.eq_ignore_ascii_case(name)) => {
+            Some(name)
+                if !self
+                    .minima
+                    .iter()
+                    .any(|minimum| minimum.name.eq_ignore_ascii_case(name)) =>
+            {
                 Err(("actions_return".into(), "must name one of `minima`".into()))
             }
-            _ if !self.actions.iter().any(|action| action.forward != 0.0 || action.left != 0.0) => {
-                Err(("actions".into(), "must include one that moves the robot".into()))
+            _ if !self
+                .actions
+                .iter()
+                .any(|action| action.forward != 0.0 || action.left != 0.0) =>
+            {
+                Err((
+                    "actions".into(),
+                    "must include one that moves the robot".into(),
+                ))
             }
             _ => Ok(()),
         }
     }
 
     pub fn sensor_named(&self, name: &str) -> Option<usize> {
-        self.sensors.iter().position(|sensor| sensor.name.eq_ignore_ascii_case(name))
+        self.sensors
+            .iter()
+            .position(|sensor| sensor.name.eq_ignore_ascii_case(name))
     }
 }

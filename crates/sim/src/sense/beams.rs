@@ -28,47 +28,88 @@ impl<'a, const N: usize> Beams<'a, N> {
 
     pub fn new(world: &'a World, compass: &'a Compass, chunks: usize) -> Self {
         let [u, v] = [(); 2].map(|()| Row::new([0.0; LANES], chunks));
-        let (entries, recalled) = (Row::new([0; LANES], chunks), Row::new([[0.0; LANES]; POINTS], 0));
-        Self { world, compass, u, v, entries, recalled }
+        let (entries, recalled) = (
+            Row::new([0; LANES], chunks),
+            Row::new([[0.0; LANES]; POINTS], 0),
+        );
+        Self {
+            world,
+            compass,
+            u,
+            v,
+            entries,
+            recalled,
+        }
     }
 
     #[inline(always)]
-    pub fn cast<S: Simd>(&mut self, simd: S, bodies: &mut [Body], sensors: usize, echoes: &mut Echoes<N>) {
+    pub fn cast<S: Simd>(
+        &mut self,
+        simd: S,
+        bodies: &mut [Body],
+        sensors: usize,
+        echoes: &mut Echoes<N>,
+    ) {
         let (compass, robots, banks) = (self.compass, bodies.len(), sensors.div_ceil(LANES));
         let (aims, point) = (&compass.aims[..banks], |r: usize| bodies[r].point as usize);
         let team = [robots, sensors];
-        pack(simd, [&mut echoes.x, &mut echoes.y, &mut echoes.dx, &mut echoes.dy], team, |r, b| {
-            let (at, aim) = (bodies[r].at, &aims[b][point(r)]);
-            [[at.x; LANES], [at.y; LANES], aim.dx, aim.dy]
-        });
+        pack(
+            simd,
+            [&mut echoes.x, &mut echoes.y, &mut echoes.dx, &mut echoes.dy],
+            team,
+            |r, b| {
+                let (at, aim) = (bodies[r].at, &aims[b][point(r)]);
+                [[at.x; LANES], [at.y; LANES], aim.dx, aim.dy]
+            },
+        );
         if Self::RECALLS {
-            if bodies.iter().fold(1, |all, body| all & body.seen >> body.point) != 0 {
-                return pack(simd, [&mut echoes.range], team, |r, _| [self.recalled[r][point(r)]]);
+            if bodies
+                .iter()
+                .fold(1, |all, body| all & body.seen >> body.point)
+                != 0
+            {
+                return pack(simd, [&mut echoes.range], team, |r, _| {
+                    [self.recalled[r][point(r)]]
+                });
             }
         } else if let [body] = bodies {
-            let earlier = std::mem::replace(&mut body.seen, 1 << body.point).trailing_zeros() as usize;
+            let earlier =
+                std::mem::replace(&mut body.seen, 1 << body.point).trailing_zeros() as usize;
             if earlier < POINTS
-                && let Some(shuffle) = &compass.shuffles[(POINTS + body.point as usize - earlier) % POINTS]
+                && let Some(shuffle) =
+                    &compass.shuffles[(POINTS + body.point as usize - earlier) % POINTS]
             {
                 // It has only turned, and so sees along the same rays with other sensors.
                 let mut before = [[0.0; LANES]; POINTS / LANES];
                 before[..banks].copy_from_slice(&echoes.range[..banks]);
-                for (ranges, shuffle) in echoes.range[..banks].iter_mut().zip(shuffle.as_chunks::<LANES>().0) {
-                    *ranges = f32x8::from_fn(simd, |lane| before.as_flattened()[usize::from(shuffle[lane])]).to_array();
+                for (ranges, shuffle) in echoes.range[..banks]
+                    .iter_mut()
+                    .zip(shuffle.as_chunks::<LANES>().0)
+                {
+                    *ranges = f32x8::from_fn(simd, |lane| {
+                        before.as_flattened()[usize::from(shuffle[lane])]
+                    })
+                    .to_array();
                 }
                 return;
             }
         }
         // Equal lengths let one check of bounds serve all.
         let len = (robots * sensors).div_ceil(LANES) + 1;
-        let (u, v, entries) = (&mut self.u[..len], &mut self.v[..len], &mut self.entries[..len]);
+        let (u, v, entries) = (
+            &mut self.u[..len],
+            &mut self.v[..len],
+            &mut self.entries[..len],
+        );
         for_each::<N>(
             robots,
             #[inline(always)]
             |r| {
                 let body = &bodies[r];
                 for (b, aims) in aims.iter().enumerate() {
-                    let probe = compass.index.locate(simd, body.at, &aims[body.point as usize]);
+                    let probe = compass
+                        .index
+                        .locate(simd, body.at, &aims[body.point as usize]);
                     let at = r * sensors + b * LANES;
                     put(u, at, probe.0);
                     put(v, at, probe.1);
@@ -80,13 +121,24 @@ impl<'a, const N: usize> Beams<'a, N> {
             len - 1,
             #[inline(always)]
             |chunk| {
-                let count = if N > 0 { robots * sensors - chunk * LANES } else { LANES };
-                let found = compass.index.cast(simd, count, &u[chunk], &v[chunk], &entries[chunk]);
+                let count = if N > 0 {
+                    robots * sensors - chunk * LANES
+                } else {
+                    LANES
+                };
+                let found = compass
+                    .index
+                    .cast(simd, count, &u[chunk], &v[chunk], &entries[chunk]);
                 echoes.range[chunk] = found.to_array();
                 let live = i32x8::load_array_ref(simd, &echoes.live[chunk]);
                 let unknown = (found.bitcast::<i32x8<S>>() & live).simd_lt(0).to_bitmask() as u32;
                 if unknown != 0 {
-                    let rays = [echoes.x[chunk], echoes.y[chunk], echoes.dx[chunk], echoes.dy[chunk]];
+                    let rays = [
+                        echoes.x[chunk],
+                        echoes.y[chunk],
+                        echoes.dx[chunk],
+                        echoes.dy[chunk],
+                    ];
                     echoes.range[chunk] = cast_slowly(self.world, rays, found.to_array(), unknown);
                 }
             },
@@ -98,8 +150,10 @@ impl<'a, const N: usize> Beams<'a, N> {
                 |r| {
                     let (body, chunk) = (&mut bodies[r], r * N / LANES);
                     body.seen |= 1 << body.point;
-                    let [this, next] = [chunk, chunk + 1].map(|chunk| load(simd, &echoes.range[chunk]));
-                    self.recalled[r][body.point as usize] = slid(this, next, r * N % LANES).to_array();
+                    let [this, next] =
+                        [chunk, chunk + 1].map(|chunk| load(simd, &echoes.range[chunk]));
+                    self.recalled[r][body.point as usize] =
+                        slid(this, next, r * N % LANES).to_array();
                 },
             );
         }
@@ -107,7 +161,12 @@ impl<'a, const N: usize> Beams<'a, N> {
 }
 
 #[cold]
-fn cast_slowly(world: &World, [x, y, dx, dy]: [Lanes; 4], mut ranges: Lanes, unknown: u32) -> Lanes {
+fn cast_slowly(
+    world: &World,
+    [x, y, dx, dy]: [Lanes; 4],
+    mut ranges: Lanes,
+    unknown: u32,
+) -> Lanes {
     for i in bits(unknown) {
         ranges[i] = world.cast(Vec2::new(x[i], y[i]), Vec2::new(dx[i], dy[i]), f32::MAX);
     }

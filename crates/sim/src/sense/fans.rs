@@ -24,9 +24,20 @@ pub struct Fans<'a> {
 
 impl<'a> Fans<'a> {
     pub fn new(world: &'a World, robots: usize, wanted: &[bool]) -> Self {
-        let sheaves: Vec<&Sheaf> = world.robot.sheaves.iter().filter(|sheaf| wanted[sheaf.sensor]).collect();
-        let (hits, spares) = (vec![Hit::default(); sheaves.len()], vec![Vista::default(); robots]);
-        let probes = sheaves.iter().map(|sheaf| Probe::new(sheaf.rays.clone(), sheaf.reach)).collect();
+        let sheaves: Vec<&Sheaf> = world
+            .robot
+            .sheaves
+            .iter()
+            .filter(|sheaf| wanted[sheaf.sensor])
+            .collect();
+        let (hits, spares) = (
+            vec![Hit::default(); sheaves.len()],
+            vec![Vista::default(); robots],
+        );
+        let probes = sheaves
+            .iter()
+            .map(|sheaf| Probe::new(sheaf.rays.clone(), sheaf.reach))
+            .collect();
         Self {
             world,
             rays: world.robot.rays.clone(),
@@ -49,26 +60,55 @@ impl<'a> Fans<'a> {
         echoes: &mut Echoes<N>,
     ) {
         let (world, robot) = (self.world, &*self.world.robot);
-        self.rays.iter_mut().zip(&robot.rays).for_each(|(ray, &local)| *ray = body.facing.rotate(local));
+        self.rays
+            .iter_mut()
+            .zip(&robot.rays)
+            .for_each(|(ray, &local)| *ray = body.facing.rotate(local));
         let (vista, centre) = world.vistas().around(body.at, &mut self.spares[me]);
         let off_centre = body.at.distance(centre) + robot.sensor_offset;
         for (sheaf, probe) in self.sheaves.iter().zip(&mut self.probes) {
-            probe.aim(vista, body.at + body.facing.rotate(sheaf.offset), body.heading + sheaf.bearing);
+            probe.aim(
+                vista,
+                body.at + body.facing.rotate(sheaf.offset),
+                body.heading + sheaf.bearing,
+            );
         }
-        vista.search(simd, &mut self.probes, &mut self.queue, &self.rays, off_centre);
+        vista.search(
+            simd,
+            &mut self.probes,
+            &mut self.queue,
+            &self.rays,
+            off_centre,
+        );
         for ((sheaf, probe), hit) in self.sheaves.iter().zip(&self.probes).zip(&mut self.hits) {
             let (range, ray) = match probe.nearest(simd) {
                 Some(nearest) => nearest,
-                None => cast_slowly(world, probe.from, &self.rays[sheaf.rays.clone()], sheaf.reach),
+                None => cast_slowly(
+                    world,
+                    probe.from,
+                    &self.rays[sheaf.rays.clone()],
+                    sheaf.reach,
+                ),
             };
-            *hit = Hit { from: probe.from, range, ray };
+            *hit = Hit {
+                from: probe.from,
+                range,
+                ray,
+            };
         }
         if let Some(crowd) = crowd {
-            self.sightings.shorten(simd, crowd, me, body, &self.sheaves, &mut self.hits);
+            self.sightings
+                .shorten(simd, crowd, me, body, &self.sheaves, &mut self.hits);
         }
         let (first, mut previous) = (me * robot.model.sensors.len(), usize::MAX);
-        let [x, y, dx, dy, range] = [&mut echoes.x, &mut echoes.y, &mut echoes.dx, &mut echoes.dy, &mut echoes.range]
-            .map(|row| &mut row.as_flattened_mut()[first..][..robot.model.sensors.len()]);
+        let [x, y, dx, dy, range] = [
+            &mut echoes.x,
+            &mut echoes.y,
+            &mut echoes.dx,
+            &mut echoes.dy,
+            &mut echoes.range,
+        ]
+        .map(|row| &mut row.as_flattened_mut()[first..][..robot.model.sensors.len()]);
         for (sheaf, hit) in self.sheaves.iter().zip(&self.hits) {
             let i = sheaf.sensor;
             if i != previous || hit.range < range[i] {
@@ -86,8 +126,14 @@ impl<'a> Fans<'a> {
 
 #[cold]
 fn cast_slowly(world: &World, from: Vec2, rays: &[Vec2], reach: f32) -> (f32, usize) {
-    rays.iter().enumerate().fold((reach, 0), |nearest, (place, &ray)| {
-        let range = world.cast(from, ray, nearest.0);
-        if range < nearest.0 { (range, place) } else { nearest }
-    })
+    rays.iter()
+        .enumerate()
+        .fold((reach, 0), |nearest, (place, &ray)| {
+            let range = world.cast(from, ray, nearest.0);
+            if range < nearest.0 {
+                (range, place)
+            } else {
+                nearest
+            }
+        })
 }

@@ -41,7 +41,10 @@ struct Echoes<const N: usize> {
     live: Row<[i32; LANES], N>,
 }
 
-#[allow(clippy::large_enum_variant, reason = "there is one an episode, and its rows belong on the stack")]
+#[allow(
+    clippy::large_enum_variant,
+    reason = "there is one an episode, and its rows belong on the stack"
+)]
 #[repr(u8)]
 enum Caster<'a, const N: usize> {
     Beams(Beams<'a, N>),
@@ -61,7 +64,12 @@ pub struct Eyes<'a, const N: usize> {
 
 impl<'a, const N: usize> Eyes<'a, N> {
     /// Sensors that are not `wanted` may go uncast.
-    pub fn new(world: &'a World, compass: Option<&'a Compass>, robots: usize, wanted: &[bool]) -> Self {
+    pub fn new(
+        world: &'a World,
+        compass: Option<&'a Compass>,
+        robots: usize,
+        wanted: &[bool],
+    ) -> Self {
         let (robot, row) = (&world.robot, robots * wanted.len());
         let chunks = row.div_ceil(LANES) + 1;
         let [x, y, dx, dy, range] = [(); 5].map(|()| Row::new([0.0; LANES], chunks));
@@ -72,7 +80,14 @@ impl<'a, const N: usize> Eyes<'a, N> {
                 Some(compass) => Caster::Beams(Beams::new(world, compass, chunks)),
                 None => Caster::Fans(Fans::new(world, robots, wanted)),
             },
-            echoes: Echoes { x, y, dx, dy, range, live },
+            echoes: Echoes {
+                x,
+                y,
+                dx,
+                dy,
+                range,
+                live,
+            },
             noise: Noise::tables(),
             noise_floor: robot.model.noise_floor as f32,
             position_noise: robot.model.position_noise as f32,
@@ -114,16 +129,20 @@ impl<'a, const N: usize> Eyes<'a, N> {
     #[inline(always)]
     pub fn scan<S: Simd>(&self, simd: S, chunk: usize, bank: &Bank, draw: Draw) -> Scan<S> {
         let echoes = &self.echoes;
-        let (exact, from) =
-            (load(simd, &echoes.range[chunk]), [load(simd, &echoes.x[chunk]), load(simd, &echoes.y[chunk])]);
+        let (exact, from) = (
+            load(simd, &echoes.range[chunk]),
+            [load(simd, &echoes.x[chunk]), load(simd, &echoes.y[chunk])],
+        );
         let (min, max) = (load(simd, &bank.min), load(simd, &bank.max));
-        let mut met = exact.simd_lt(max) & i32x8::load_array_ref(simd, &echoes.live[chunk]).simd_lt(0);
+        let mut met =
+            exact.simd_lt(max) & i32x8::load_array_ref(simd, &echoes.live[chunk]).simd_lt(0);
         if self.drops {
             met &= load(simd, self.noise.uniform(draw, 3)).simd_ge(load(simd, &bank.dropout));
         }
         let mut noisy = exact;
         if self.blurs {
-            noisy += exact.max(self.noise_floor) * (load(simd, &bank.noise) * load(simd, self.noise.normal(draw, 0)));
+            noisy += exact.max(self.noise_floor)
+                * (load(simd, &bank.noise) * load(simd, self.noise.normal(draw, 0)));
         }
         let range = met.select(noisy.max(min).min(max), max);
         let (mut x, mut y) = (from[0], from[1]);

@@ -28,7 +28,13 @@ impl PartialEq for Task {
         match (self, other) {
             (Self::WallFollowing { tile: a }, Self::WallFollowing { tile: b })
             | (Self::Sweep { radius: a }, Self::Sweep { radius: b }) => a == b,
-            (Self::Mapping { spacing, radius }, Self::Mapping { spacing: s, radius: r }) => (spacing, radius) == (s, r),
+            (
+                Self::Mapping { spacing, radius },
+                Self::Mapping {
+                    spacing: s,
+                    radius: r,
+                },
+            ) => (spacing, radius) == (s, r),
             (Self::Custom(a), Self::Custom(b)) => Arc::ptr_eq(a, b),
             _ => false,
         }
@@ -51,8 +57,23 @@ pub trait Visits: Send + Sync {
     }
 }
 
+/// A world with a task laid out on it.
+pub struct TaskInstance {
+    pub world: World,
+    pub targets: Targets,
+}
+
+impl TaskInstance {
+    pub fn new(task: &Task, world: World) -> Result<Self, SetupError> {
+        Ok(Self {
+            targets: Targets::new(task, &world)?,
+            world,
+        })
+    }
+}
+
 /// A task laid out on one world.
-pub enum Course {
+pub enum Targets {
     Tiles(tiles::Tiles),
     Samples(mapping::Samples),
     Other(Box<dyn Visits>),
@@ -64,22 +85,30 @@ const MAX_TARGETS: usize = 10_000_000;
 const MAX_SAMPLES: usize = 2_000_000;
 
 fn too_fine(key: &str, limit: usize) -> SetupError {
-    SetupError(format!("the task is past the limit of {limit} targets on this world; raise `task.{key}`"))
+    SetupError(format!(
+        "the task is past the limit of {limit} targets on this world; raise `task.{key}`"
+    ))
 }
 
-impl Course {
+impl Targets {
     pub fn new(task: &Task, world: &World) -> Result<Self, SetupError> {
         let course = match task {
             Task::WallFollowing { tile } => Self::Tiles(tiles::Tiles::new(world, *tile)?),
-            Task::Mapping { spacing, radius } => Self::Samples(mapping::Samples::new(world, *spacing, *radius)?),
+            Task::Mapping { spacing, radius } => {
+                Self::Samples(mapping::Samples::new(world, *spacing, *radius)?)
+            }
             Task::Sweep { radius } => Self::Other(Box::new(sweep::Spots::new(world, *radius)?)),
             Task::Custom(lay_out) => Self::Other(lay_out(world)),
         };
         let cause = "the task has nothing to score on this world: it has no walls but the image's edge, or is smaller than `task.tile` or `task.sample_spacing`";
-        if course.targets().is_empty() { Err(SetupError(cause.into())) } else { Ok(course) }
+        if course.positions().is_empty() {
+            Err(SetupError(cause.into()))
+        } else {
+            Ok(course)
+        }
     }
 
-    pub fn targets(&self) -> &[Vec2] {
+    pub fn positions(&self) -> &[Vec2] {
         match self {
             Self::Tiles(tiles) => tiles.targets(),
             Self::Samples(samples) => &samples.at,
@@ -88,7 +117,7 @@ impl Course {
     }
 
     /// How large to draw a target.
-    pub fn target_size(&self) -> f32 {
+    pub fn size(&self) -> f32 {
         match self {
             Self::Tiles(tiles) => tiles.size(),
             Self::Samples(samples) => samples.spacing,
@@ -98,7 +127,11 @@ impl Course {
 
     /// Which targets can be seen from where the robots can go, for a task that has others.
     pub fn visible(&self, world: &World) -> Option<&[bool]> {
-        if let Self::Samples(samples) = self { Some(samples.visible(world)) } else { None }
+        if let Self::Samples(samples) = self {
+            Some(samples.visible(world))
+        } else {
+            None
+        }
     }
 }
 
@@ -134,14 +167,18 @@ impl Claim<'_> {
     pub fn reach(&mut self, target: usize) {
         if self.is_open(target) {
             self.tally.reached[target] = true;
-            self.tally.gains.push(Gain { target: target as u32, step: self.step, robot: self.robot });
+            self.tally.gains.push(Gain {
+                target: target as u32,
+                step: self.step,
+                robot: self.robot,
+            });
         }
     }
 }
 
 /// A task in the course of one episode.
 pub(crate) struct Progress<'a> {
-    course: &'a Course,
+    course: &'a Targets,
     world: &'a World,
     tally: Tally,
     pub mapper: Option<mapping::Mapper<'a>>,
@@ -150,15 +187,30 @@ pub(crate) struct Progress<'a> {
 }
 
 impl<'a> Progress<'a> {
-    pub fn new(course: &'a Course, world: &'a World) -> Self {
-        let total = course.targets().len();
+    pub fn new(course: &'a Targets, world: &'a World) -> Self {
+        let total = course.positions().len();
         let (mapper, ends) = match course {
-            Course::Tiles(tiles) => (None, tiles.ends_when_done()),
-            Course::Samples(samples) => (Some(mapping::Mapper::new(samples, world.robot.model.sensors.len())), false),
-            Course::Other(other) => (None, other.ends_when_done()),
+            Targets::Tiles(tiles) => (None, tiles.ends_when_done()),
+            Targets::Samples(samples) => (
+                Some(mapping::Mapper::new(
+                    samples,
+                    world.robot.model.sensors.len(),
+                )),
+                false,
+            ),
+            Targets::Other(other) => (None, other.ends_when_done()),
         };
-        let tally = Tally { reached: vec![false; total], gains: Vec::with_capacity(total.min(4096)) };
-        Self { course, world, tally, mapper, enough: if ends { total } else { usize::MAX } }
+        let tally = Tally {
+            reached: vec![false; total],
+            gains: Vec::with_capacity(total.min(4096)),
+        };
+        Self {
+            course,
+            world,
+            tally,
+            mapper,
+            enough: if ends { total } else { usize::MAX },
+        }
     }
 
     #[inline(always)]
@@ -170,11 +222,15 @@ impl<'a> Progress<'a> {
 
     #[inline(always)]
     pub fn visit(&mut self, from: Vec2, to: Vec2, step: u32, robot: usize) {
-        let claim = |tally| Claim { tally, step: step + 1, robot: robot as u32 };
+        let claim = |tally| Claim {
+            tally,
+            step: step + 1,
+            robot: robot as u32,
+        };
         match self.course {
-            Course::Tiles(tiles) => tiles.visit(self.world, from, to, claim(&mut self.tally)),
-            Course::Samples(_) => {}
-            Course::Other(other) => other.visit(self.world, from, to, claim(&mut self.tally)),
+            Targets::Tiles(tiles) => tiles.visit(self.world, from, to, claim(&mut self.tally)),
+            Targets::Samples(_) => {}
+            Targets::Other(other) => other.visit(self.world, from, to, claim(&mut self.tally)),
         }
     }
 

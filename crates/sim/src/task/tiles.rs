@@ -1,12 +1,12 @@
 //! Wall following: Koza's tiles, derived for any world.
 
 use super::{Claim, MAX_TARGETS, Visits, too_fine};
-use crate::geometry::{Lattice, WallKind};
+use crate::geometry::{Grid, WallKind};
 use crate::world::{SetupError, World};
 use glam::Vec2;
 
 pub struct Tiles {
-    lattice: Lattice,
+    lattice: Grid,
     /// Each cell's tile number, or `u32::MAX`.
     numbers: Vec<u32>,
     centres: Vec<Vec2>,
@@ -17,18 +17,25 @@ impl Tiles {
     /// too near that neighbour for the robot.
     pub fn new(world: &World, size: f32) -> Result<Self, SetupError> {
         // The shift puts a centre that is on a grid line, to within rounding, in the higher cell.
-        let lattice = Lattice::new(Vec2::splat(-1e-4 * size), world.extent, size, MAX_TARGETS);
+        let lattice = Grid::new(Vec2::splat(-1e-4 * size), world.extent, size, MAX_TARGETS);
         if lattice.size > size {
             return Err(too_fine("tile", MAX_TARGETS));
         }
         let mut near_wall = vec![false; lattice.cells()];
-        for wall in world.walls.iter().filter(|wall| wall.kind != WallKind::Edge) {
-            lattice.each_near(wall.a, wall.b, size, |col, row| near_wall[row * lattice.cols + col] = true);
+        for wall in world
+            .walls
+            .iter()
+            .filter(|wall| wall.kind != WallKind::Edge)
+        {
+            lattice.each_near(wall.a, wall.b, size, |col, row| {
+                near_wall[row * lattice.cols + col] = true
+            });
         }
         let (mut numbers, mut centres) = (vec![u32::MAX; lattice.cells()], Vec::new());
         for cell in (0..lattice.cells()).filter(|&cell| near_wall[cell]) {
             let centre = lattice.centre(cell) - lattice.origin;
-            let mut around = (0..9).map(|i| centre + Vec2::new((i % 3 - 1) as f32, (i / 3 - 1) as f32) * size);
+            let mut around =
+                (0..9).map(|i| centre + Vec2::new((i % 3 - 1) as f32, (i / 3 - 1) as f32) * size);
             if world.floor.reaches(centre)
                 && around.any(|next| !world.floor.reaches(next) || !world.in_sight(centre, next))
             {
@@ -36,7 +43,11 @@ impl Tiles {
                 centres.push(centre);
             }
         }
-        Ok(Self { lattice, numbers, centres })
+        Ok(Self {
+            lattice,
+            numbers,
+            centres,
+        })
     }
 }
 

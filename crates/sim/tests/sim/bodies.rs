@@ -38,8 +38,21 @@ proptest! {
 #[test]
 fn each_contact_rule_ends_a_blocked_move_its_own_way() {
     let end = |contact| {
-        let world = world(&square(10.0), Model { contact, ..model(1.0, 0.5, 1.0, 15.0) });
-        let outcome = run(&world, mapping(&world), &[pose(9.0, 2.0, 30.0)], 3, |_, _| Some(0)).0;
+        let world = world(
+            &square(10.0),
+            Model {
+                contact,
+                ..model(1.0, 0.5, 1.0, 15.0)
+            },
+        );
+        let outcome = run(
+            &world,
+            mapping(&world),
+            &[pose(9.0, 2.0, 30.0)],
+            3,
+            |_, _| Some(0),
+        )
+        .0;
         (outcome.last_poses[0].at, outcome.collisions, outcome.steps)
     };
     assert_eq!(end(Contact::Slide), (Vec2::new(9.0, 3.5), 3, 3));
@@ -53,15 +66,37 @@ fn arcs_close_into_a_circle_and_odometry_misses_drift() {
     model.actions[0].turn = 10.0;
     let exact = world(&square(10.0), model.clone());
     assert!(
-        run(&exact, mapping(&exact), &[pose(5.0, 5.0, 0.0)], 36, |_, _| Some(0)).0.last_poses[0]
+        run(
+            &exact,
+            mapping(&exact),
+            &[pose(5.0, 5.0, 0.0)],
+            36,
+            |_, _| Some(0)
+        )
+        .0
+        .last_poses[0]
             .at
             .distance(Vec2::splat(5.0))
             < 1e-4
     );
 
-    let drifting = world(&square(10.0), Model { drift: 5.0, ..model });
-    let (sensed, inputs) =
-        run(&drifting, mapping(&drifting), &[pose(5.0, 5.0, 0.0)], 10, |_, _| Some(0)).1[0].pop().unwrap();
+    let drifting = world(
+        &square(10.0),
+        Model {
+            drift: 5.0,
+            ..model
+        },
+    );
+    let (sensed, inputs) = run(
+        &drifting,
+        mapping(&drifting),
+        &[pose(5.0, 5.0, 0.0)],
+        10,
+        |_, _| Some(0),
+    )
+    .1[0]
+        .pop()
+        .unwrap();
     assert_eq!(inputs[inputs.len() - 2], 90_000);
     assert!((sensed.pose.heading - 90.0).abs() > 0.01);
 }
@@ -74,12 +109,22 @@ fn starts_that_cannot_be_are_refused_with_the_fix() {
     assert!(cause(Starts::Given(vec![[0.2, 2.0, 0.0]]), 1).contains("inside a wall"));
     assert!(cause(Starts::Given(vec![[9.0, 2.0, 0.0]]), 1).contains("outside"));
     assert!(cause(Starts::Given(vec![[2.0, 2.0, 0.0], [2.5, 2.0, 0.0]]), 2).contains("overlaps"));
-    let giant = World::new(&square(4.0), Arc::new(Robot::new(model(1.0, 2.5, 0.1, 15.0))), &[]);
+    let giant = World::new(
+        &square(4.0),
+        Arc::new(Robot::new(model(1.0, 2.5, 0.1, 15.0))),
+        &[],
+    );
     assert!(giant.err().unwrap().0.contains("fits nowhere"));
 }
 
 #[test]
 fn any_number_of_point_robots_may_share_a_start() {
     let world = world(&square(4.0), model(1.0, 0.0, 0.1, 15.0));
-    assert_eq!(Starts::Given(vec![[2.0, 2.0, 0.0]; 300]).place(&world, 300, &mut rng(1)).unwrap().len(), 300);
+    assert_eq!(
+        Starts::Given(vec![[2.0, 2.0, 0.0]; 300])
+            .place(&world, 300, &mut rng(1))
+            .unwrap()
+            .len(),
+        300
+    );
 }

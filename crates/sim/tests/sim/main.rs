@@ -10,7 +10,12 @@ use rand::{RngExt, SeedableRng};
 use std::sync::Arc;
 
 fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 fn rng(seed: u64) -> Xoshiro256PlusPlus {
@@ -36,8 +41,14 @@ fn sensor(angle: f64) -> Sensor {
 
 /// A noise-free robot with a ray every 15°. Its motions are forward, back, left and right by `turn`.
 fn model(unit: f64, radius: f64, stride: f64, turn: f64) -> Model {
-    let action =
-        |name: &str, forward, turn| Action { name: name.into(), forward, left: 0.0, turn, steps: None, noise: None };
+    let action = |name: &str, forward, turn| Action {
+        name: name.into(),
+        forward,
+        left: 0.0,
+        turn,
+        steps: None,
+        noise: None,
+    };
     Model {
         model: "custom".into(),
         unit,
@@ -86,7 +97,12 @@ fn square(side: f64) -> Plan {
 /// Scattered blocked cells, many of which touch only at a corner.
 fn speckled(seed: u64, smooth: bool) -> Plan {
     let mut rng = rng(seed);
-    let mut grid = Occupancy::new(24, (0..24 * 24).map(|_| rng.random_bool(0.75)).collect::<Vec<_>>());
+    let mut grid = Occupancy::new(
+        24,
+        (0..24 * 24)
+            .map(|_| rng.random_bool(0.75))
+            .collect::<Vec<_>>(),
+    );
     let arena = grid.regions()[0].member;
     grid.trace(arena, 1.0, smooth).unwrap()
 }
@@ -121,7 +137,10 @@ impl<F: FnMut(usize, u32) -> Option<u16>> Controller for Scripted<F> {
     }
     fn decide(&mut self, robot: usize) -> Decision {
         self.steps[robot] += 1;
-        Decision { motion: (self.script)(robot, self.steps[robot] - 1), new_pass: false }
+        Decision {
+            motion: (self.script)(robot, self.steps[robot] - 1),
+            new_pass: false,
+        }
     }
     fn repeats(&mut self, _: bool) -> bool {
         false
@@ -130,11 +149,14 @@ impl<F: FnMut(usize, u32) -> Option<u16>> Controller for Scripted<F> {
 
 /// Mostly forward, so that robots press against walls.
 fn pushy(robot: usize, step: u32) -> Option<u16> {
-    Some([0, 0, 0, 0, 0, 0, 0, 1, 2, 2, 3][(mix(u64::from(step / 3) << 16 | robot as u64) % 11) as usize])
+    Some(
+        [0, 0, 0, 0, 0, 0, 0, 1, 2, 2, 3]
+            [(mix(u64::from(step / 3) << 16 | robot as u64) % 11) as usize],
+    )
 }
 
 /// Each robot's steps, with the inputs that it was given.
-type Log = Vec<Vec<(Sensed, Vec<i32>)>>;
+type Log = Vec<Vec<(GroundTruth, Vec<i32>)>>;
 
 fn run(
     world: &World,
@@ -143,21 +165,46 @@ fn run(
     steps: u32,
     script: impl FnMut(usize, u32) -> Option<u16>,
 ) -> (Outcome, Log) {
-    let (course, inputs, robots) = (Course::new(&task, world).unwrap(), world.robot.inputs.len(), starts.len());
-    let mut controller =
-        Scripted { inputs: vec![vec![0; inputs]; robots], reads: vec![true; inputs], steps: vec![0; robots], script };
+    let (course, inputs, robots) = (
+        Targets::new(&task, world).unwrap(),
+        world.robot.inputs.len(),
+        starts.len(),
+    );
+    let mut controller = Scripted {
+        inputs: vec![vec![0; inputs]; robots],
+        reads: vec![true; inputs],
+        steps: vec![0; robots],
+        script,
+    };
     let mut log: Log = vec![vec![]; robots];
-    let watch: &mut Watch = &mut |_, robot, sensed, inputs, _| log[robot].push((sensed.clone(), inputs.to_vec()));
-    let episode = Episode { world, course: &course, starts, steps, seed: 1, measure_overlap: true };
-    (episode.run(Level::new(), &mut controller as &mut dyn Controller, watch), log)
+    let watch: &mut Watch =
+        &mut |_, robot, sensed, inputs, _| log[robot].push((sensed.clone(), inputs.to_vec()));
+    let episode = Episode {
+        world,
+        course: &course,
+        starts,
+        steps,
+        seed: 1,
+        measure_overlap: true,
+    };
+    (
+        episode.run(Level::new(), &mut controller as &mut dyn Controller, watch),
+        log,
+    )
 }
 
 fn mapping(world: &World) -> Task {
-    Task::Mapping { spacing: world.extent.x / 100.0, radius: world.extent.x / 200.0 }
+    Task::Mapping {
+        spacing: world.extent.x / 100.0,
+        radius: world.extent.x / 200.0,
+    }
 }
 
 fn pose(x: f32, y: f32, heading: f32) -> Pose {
-    Pose { at: Vec2::new(x, y), heading }
+    Pose {
+        at: Vec2::new(x, y),
+        heading,
+    }
 }
 
 fn oracle_walls(world: &World) -> Vec<parry2d_f64::shape::Segment> {

@@ -33,12 +33,21 @@ proptest! {
 
 #[test]
 fn a_staircase_becomes_one_slanted_wall() {
-    let mut grid =
-        Occupancy::new(22, (0..22 * 22).map(|i| (i % 22, i / 22)).map(|(x, y)| x > 0 && y > 0 && x + y < 21));
+    let mut grid = Occupancy::new(
+        22,
+        (0..22 * 22)
+            .map(|i| (i % 22, i / 22))
+            .map(|(x, y)| x > 0 && y > 0 && x + y < 21),
+    );
     assert!(grid.trace((1, 1), 1.0, true).unwrap().walls.len() <= 5);
 }
 
 #[test]
 fn a_maze_that_cannot_fit_is_an_error() {
-    assert!(generate::maze(5000, &mut rng(1)).unwrap_err().0.contains("cannot fit"));
+    assert!(
+        generate::maze(5000, &mut rng(1))
+            .unwrap_err()
+            .0
+            .contains("cannot fit")
+    );
 }
