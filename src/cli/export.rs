@@ -15,7 +15,7 @@ use std::path::PathBuf;
 pub struct Export {
     /// A file, a built-in program or a run folder
     program: String,
-    #[arg(long, ignore_case = true, value_parser = TARGETS.map(|target| target.0))]
+    #[arg(long, ignore_case = true, value_parser = TARGETS.iter().map(|target| target.name).collect::<Vec<_>>())]
     to: String,
     /// The folder to write to. No file in it is overwritten
     #[arg(long, value_name = "DIR")]
@@ -60,8 +60,8 @@ impl Export {
         );
         let test = TARGETS
             .iter()
-            .find(|known| known.0 == target)
-            .map_or("", |known| known.1);
+            .find(|known| known.name == target)
+            .map_or("", |known| known.test_command);
         text += &format!(
             "Check it with: cd {} && {test}\n",
             quoted(if sizes.len() > 1 {

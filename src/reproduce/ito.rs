@@ -135,10 +135,11 @@ pub fn redraw(bench: &Bench) -> Result<(Page, Vec<[String; 3]>)> {
     let hall = bench.experiment("ito", &["world.kinds=hall", "team.size=1"])?;
     let centre = hall.evaluation_cases(Some(1))?[0];
     let (case, mut escape) = (hall.case(centre)?, 0.0f32);
-    let mut watch = |_, _, sensed: &evorover_sim::GroundTruth, _: &[i32], _| {
+    let mut watch = |record: evorover_sim::StepRecord| {
+        let sensed = record.truth;
         escape = escape.max(sensed.pose.at.distance(case.starts[0].at));
     };
-    case.watch(&hall, &programs[1].policy, &mut watch, &mut |_, _| {});
+    case.watch(&hall, &programs[1].policy, &mut watch);
     let alone = vec![
         episode(
             &hall,

@@ -1,36 +1,74 @@
+//! Users' own maps and robots.
+
 use crate::*;
-use evorover::lab::{Experiment, Policy, Request, load_program};
-use evorover::sim::{DVec2, GroundTruth, Segment};
+use evorover::lab::{Experiment, Request, load_program};
+use evorover::sim::{DVec2, Segment, Vec2, World};
 use parry2d::math::{Pose, Vector};
 use parry2d::query::{PointQuery, Ray, RayCast};
+use parry2d::shape::Polyline;
 
 #[test]
 fn every_task_runs_on_every_world_with_every_robot() {
     let desk = Desk::new();
-    for robot in ["koza", "ito", "crazyflie", "turtlebot3", "epuck", "thymio"] {
+    let worlds = "--set world.kinds=[koza,irregular,maze,room,hall,office]";
+    for robot in evorover::lab::ROBOTS.iter().map(|robot| robot.name) {
         for task in ["wall-following", "mapping", "sweep"] {
-            let worlds = "--set world.kinds=[koza,irregular,maze,room,hall,office]";
-            let eval = desk.json(&format!("eval baselines frontier --on explore --robot {robot} --set task.kind={task} {worlds} --set task.steps=60 --episodes 1"));
+            let eval = desk.json(&format!(
+                "eval baselines frontier --on explore --robot {robot} --set task.kind={task} \
+                 {worlds} --set task.steps=60 --episodes 1"
+            ));
             assert_eq!(list(&eval["results"]).len(), 6);
-            assert!(
-                list(&eval["results"])
-                    .iter()
-                    .all(|result| list(&result["episodes"]).len() == 6
-                        && number(&result["mean"]) > 0.0),
-                "{robot} {task}"
-            );
+            for result in list(&eval["results"]) {
+                assert_eq!(list(&result["episodes"]).len(), 6);
+                assert!(number(&result["mean"]) > 0.0, "{robot} {task}");
+            }
         }
     }
 }
 
 #[test]
-fn the_baselines_are_strong() {
+fn the_papers_baselines_are_strong() {
     let desk = Desk::new();
-    assert!(
-        desk.means("eval wall-follower --on ito --set world.kinds=maze --episodes 30")[0] >= 0.78
-    );
-    assert!(desk.means("eval frontier --on ito --set world.kinds=maze --episodes 4")[0] >= 0.95);
+    let mazes = "--on ito --set world.kinds=maze";
+    assert!(desk.means(&format!("eval wall-follower {mazes} --episodes 30"))[0] >= 0.78);
+    assert!(desk.means(&format!("eval frontier {mazes} --episodes 4"))[0] >= 0.95);
     assert_eq!(desk.means("eval mataric --on koza"), [1.0]);
+}
+
+/// A baseline that got stuck, crashed or circled would score about as little as driving straight.
+#[test]
+fn real_robots_baselines_cover_a_furnished_room() {
+    let desk = Desk::new();
+    for (robot, side) in [
+        ("turtlebot3", 5.0),
+        ("crazyflie", 5.0),
+        ("epuck", 0.8),
+        ("thymio", 1.4),
+    ] {
+        let square = |low: f64, high: f64| {
+            let corners = [[low, low], [high, low], [high, high], [low, high]];
+            format!("{:?}", corners.map(|corner| corner.map(|part| part * side)))
+        };
+        let room = format!(
+            "[world]\noutline = {}\nobstacles = [{}]",
+            square(0.0, 1.0),
+            square(0.4, 0.6)
+        );
+        desk.write(
+            "room.toml",
+            format!("extends = 'explore'\n[team]\nsize = 1\n{room}"),
+        );
+        let means = desk.means(&format!(
+            "eval MF bounce random-walk --on room.toml --robot {robot}"
+        ));
+        let [straight, bounce, random_walk] = means[..] else {
+            panic!("{means:?}")
+        };
+        assert!(
+            straight < 0.45 && bounce > 0.7 && random_walk > 0.7,
+            "{robot}: {means:?}"
+        );
+    }
 }
 
 #[test]
@@ -38,28 +76,25 @@ fn map_describes_a_plan_and_draws_it() {
     let desk = Desk::new();
     desk.write("a.map", ROOM_MAP);
     let map = desk.json("map a.map --robot turtlebot3 --image a.png");
-    assert_eq!(
-        (
-            number(&map["arena_area"]),
-            &map["cells"]["free"],
-            &map["walls"]
-        ),
-        (7.0, &7.into(), &8.into())
-    );
+    assert_eq!(map["arena_area"], 7.0);
+    assert_eq!(map["cells"]["free"], 7);
+    assert_eq!(map["walls"], 8);
+    assert!(number(&map["reachable"]) > 0.95);
     assert!(
-        number(&map["reachable"]) > 0.95
-            && std::fs::read(desk.path("a.png"))
-                .unwrap()
-                .starts_with(b"\x89PNG")
+        std::fs::read(desk.path("a.png"))
+            .unwrap()
+            .starts_with(b"\x89PNG")
     );
     desk.fails(
         "map a.map --resolution 0.05 --robot turtlebot3",
         2,
         "fits nowhere",
     );
+
     desk.write(
         "own.toml",
-        "extends = 'sweep'\n[world]\noutline = [[0,0],[4,0],[4,3],[0,3]]\nobstacles = [[[1,1],[2,1],[2,2],[1,2]]]",
+        "extends = 'sweep'\n[world]\noutline = [[0,0],[4,0],[4,3],[0,3]]\n\
+         obstacles = [[[1,1],[2,1],[2,2],[1,2]]]",
     );
     assert!((number(&desk.json("map own.toml")["arena_area"]) - 11.0).abs() < 1e-6);
 }
@@ -69,30 +104,26 @@ fn poses_are_given_and_got_in_the_maps_frame() {
     let desk = Desk::new();
     desk.write(
         "plans/m.pgm",
-        format!(
-            "P2 6 6 255\n{}",
-            (0..36)
-                .map(|i| if i % 6 == 0 { "0 " } else { "254 " })
-                .collect::<String>()
-        ),
+        format!("P2 6 6 255\n{}", "0 254 254 254 254 254 ".repeat(6)),
     );
     desk.write(
         "plans/m.yaml",
-        "image: m.pgm\nresolution: 1\norigin: [100, 50, 1.5707963]\noccupied_thresh: 0.65\nfree_thresh: 0.2",
+        "image: m.pgm\nresolution: 1\norigin: [100, 50, 1.5707963]\n\
+         occupied_thresh: 0.65\nfree_thresh: 0.2",
     );
-    desk.write("plans/e.toml", "extends = 'explore'\n[world]\nmaps = ['m.yaml']\n[robot]\nmodel = 'crazyflie'\nrange_noise = 0\n[team]\nsize = 1\nstarts = [[97, 53, 270]]");
-    assert_eq!(
-        desk.json("eval TL --on plans/e.toml --episodes 1 --trace t.json")["results"][0]["episodes"]
-            [0]["world"],
-        "m.yaml"
+    desk.write(
+        "plans/e.toml",
+        "extends = 'explore'\n[world]\nmaps = ['m.yaml']\n\
+         [robot]\nmodel = 'crazyflie'\nrange_noise = 0\n[team]\nsize = 1\nstarts = [[97, 53, 270]]",
     );
-    let robot = &serde_json::from_str::<Value>(&desk.read("t.json")).unwrap()["robots"][0];
-    assert!(
-        list(&robot["poses"][0])
-            .iter()
-            .zip([97.0, 53.0, 270.0])
-            .all(|(found, given)| (number(found) - given).abs() < 1e-3)
-    );
+    let eval = desk.json("eval TL --on plans/e.toml --episodes 1 --trace t.json");
+    assert_eq!(eval["results"][0]["episodes"][0]["world"], "m.yaml");
+
+    let trace: Value = serde_json::from_str(&desk.read("t.json")).unwrap();
+    let robot = &trace["robots"][0];
+    for (found, given) in list(&robot["poses"][0]).iter().zip([97.0, 53.0, 270.0]) {
+        assert!((number(found) - given).abs() < 1e-3);
+    }
     assert_eq!(robot["ranges"][0][0], 2.0);
 }
 
@@ -100,21 +131,22 @@ fn poses_are_given_and_got_in_the_maps_frame() {
 fn a_robot_file_is_the_robot_that_it_copies_and_can_be_edited() {
     let desk = Desk::new();
     desk.ok("new mine.toml --from-robot turtlebot3");
-    let mean = |robot: &str| {
-        desk.means(&format!(
-            "eval '(IFLTE S00 0.4 TL MF)' --on sweep --episodes 2 --robot {robot}"
-        ))
-    };
-    assert_eq!(mean("mine.toml"), mean("turtlebot3"));
-    desk.write(
-        "mine.toml",
-        desk.read("mine.toml")
-            .replace("radius = 0.11", "radius = -1"),
+    let eval = "eval '(IFLTE S00 0.4 TL MF)' --on sweep --episodes 2";
+    assert_eq!(
+        desk.means(&format!("{eval} --robot mine.toml")),
+        desk.means(&format!("{eval} --robot turtlebot3"))
     );
+
+    let text = desk.read("mine.toml");
+    let line = 1 + text
+        .lines()
+        .position(|line| line.starts_with("radius"))
+        .unwrap();
+    desk.write("mine.toml", text.replacen("\nradius = ", "\nradius = -", 1));
     desk.fails(
         "eval bounce --on sweep --robot mine.toml",
         2,
-        "mine.toml:4: `robot.radius`",
+        &format!("mine.toml:{line}: `robot.radius`"),
     );
 }
 
@@ -122,13 +154,76 @@ fn a_robot_file_is_the_robot_that_it_copies_and_can_be_edited() {
 fn the_map_that_robots_built_reads_back_as_their_room() {
     let desk = Desk::new();
     desk.write("a.map", ROOM_MAP);
-    desk.ok("eval bounce --on explore --robot turtlebot3 --set team.size=1 --map a.map --episodes 1 --save-map built.yaml --image a.gif");
+    desk.ok(
+        "eval bounce --on explore --robot turtlebot3 --set team.size=1 --map a.map \
+             --episodes 1 --save-map built.yaml --image a.gif",
+    );
     assert!((number(&desk.json("map built.yaml")["arena_area"]) - 7.0).abs() < 1.5);
     assert!(
         std::fs::read(desk.path("a.gif"))
             .unwrap()
             .starts_with(b"GIF89a")
     );
+}
+
+#[test]
+fn another_robot_on_a_run_folder_brings_its_own_defaults() {
+    let desk = Desk::new();
+    desk.ok(
+        "run sweep --set search.population=2 --set search.generations=1 \
+             --set search.validation=0 --out a",
+    );
+    for robot in ["crazyflie", "epuck"] {
+        let mean = |on: &str| {
+            desk.means(&format!(
+                "eval bounce --on {on} --robot {robot} --episodes 1"
+            ))
+        };
+        assert_eq!(mean("a"), mean("sweep"));
+    }
+}
+
+#[test]
+fn a_unit_is_never_taken_for_metres_against_its_name_or_size() {
+    let desk = Desk::new();
+    let rest = "radius = 10\nsensors = [{ name = 'S', angle = 0 }]\n\
+                actions = [{ name = 'GO', forward = 5 }]";
+    desk.write("named.toml", format!("unit_name = 'CM'\n{rest}"));
+    desk.write("sized.toml", format!("unit = 0.01\n{rest}"));
+    desk.write("p.lisp", "(IFLTE 30 S GO 0)");
+    desk.fails(
+        "show p.lisp --on explore --robot named.toml",
+        2,
+        "named.toml:1: `unit_name` only labels",
+    );
+    assert!(
+        desk.ok("show p.lisp --on explore --robot sized.toml --as rules")
+            .contains("30 cm")
+    );
+}
+
+fn vector(point: Vec2) -> Vector {
+    Vector::new(point.x, point.y)
+}
+
+fn polyline(world: &World) -> Polyline {
+    let ends = world
+        .walls
+        .iter()
+        .flat_map(|wall| [vector(wall.a), vector(wall.b)])
+        .collect();
+    let pairs = (0..world.walls.len() as u32)
+        .map(|wall| [2 * wall, 2 * wall + 1])
+        .collect();
+    Polyline::new(ends, Some(pairs))
+}
+
+/// Whether a ray enters a wall from its free side, and ends well behind it.
+fn passes_through(wall: &Segment, from: Vec2, to: Vec2) -> bool {
+    let [a, b, from, to] = [wall.a, wall.b, from, to].map(|point| point.as_dvec2());
+    let side =
+        |start: DVec2, end: DVec2, point: DVec2| (end - start).normalize().perp_dot(point - start);
+    side(from, to, a) * side(from, to, b) <= 0.0 && side(a, b, from) > 0.0 && side(a, b, to) < -2e-4
 }
 
 #[test]
@@ -144,108 +239,49 @@ fn a_million_steps_on_real_maps_break_no_wall_and_no_body() {
             robot: Some("crazyflie".into()),
             maps: vec![folder.join(map)],
             ..Request::new("explore")
-        };
-        let sensors = "robot.sensors=[{name='FRONT',angle=0},{name='SIDE',angle=45}]";
-        let settings = [
-            "team.size=50",
-            "task.steps=20000",
-            "robot.contact=slide",
-            "robot.range_noise=0",
-            "robot.dropout=0",
-            "robot.position_noise=0",
-            sensors,
-        ];
-        let experiment =
-            Experiment::load(&settings.into_iter().fold(request, Request::set)).unwrap();
-        let case = experiment
-            .case(experiment.evaluation_cases(Some(1)).unwrap()[0])
-            .unwrap();
-        let point = |p: evorover::sim::Vec2| Vector::new(p.x, p.y);
-        let ends: Vec<Vector> = case
-            .instance
-            .world
-            .walls
-            .iter()
-            .flat_map(|wall| [point(wall.a), point(wall.b)])
-            .collect();
-        let walls = parry2d::shape::Polyline::new(
-            ends.clone(),
-            Some(
-                (0..ends.len() as u32 / 2)
-                    .map(|i| [2 * i, 2 * i + 1])
-                    .collect(),
-            ),
+        }
+        .set("team.size=50")
+        .set("task.steps=20000")
+        .set("robot={contact='slide', range_noise=0, dropout=0, position_noise=0}")
+        .set("robot.sensors=[{name='FRONT',angle=0},{name='SIDE',angle=45}]");
+        check_a_million_steps(&Experiment::load(&request).unwrap());
+    }
+}
+
+fn check_a_million_steps(experiment: &Experiment) {
+    let case = experiment
+        .case(experiment.evaluation_cases(Some(1)).unwrap()[0])
+        .unwrap();
+    let world = &case.instance.world;
+    let walls = polyline(world);
+    let pushy = load_program("(IFLTE RAND 0.05 (IFLTE RAND 0.02 TL FR) MF)", experiment).unwrap();
+
+    let mut earlier_robots: Vec<Vec2> = Vec::new();
+    let outcome = case.watch(experiment, &pushy.policy, &mut |record| {
+        let centre = record.truth.pose.at;
+        earlier_robots.truncate(record.robot);
+        assert!(walls.distance_to_point(&Pose::IDENTITY, vector(centre), false) >= 0.07);
+        assert!(
+            earlier_robots
+                .iter()
+                .all(|other| other.distance(centre) >= 0.14)
         );
-        let mut earlier: Vec<Vector> = Vec::new();
-        let mut watch = |_, robot: usize, sensed: &GroundTruth, _: &[i32], _| {
-            let at = point(sensed.pose.at);
-            earlier.truncate(robot);
-            assert!(
-                walls.distance_to_point(&Pose::IDENTITY, at, false) >= 0.07,
-                "{map}: {at} is in a wall"
-            );
-            assert!(
-                earlier.iter().all(|other| other.distance(at) >= 0.14),
-                "{map}: {at} is in a robot"
-            );
-            earlier.push(at);
-            for &end in &sensed.points {
-                // parry2d only finds the suspects: it takes some nearly parallel walls for hits.
-                let (toward, length) = (point(end) - at).normalize_and_length();
-                let suspect = walls
-                    .cast_local_ray(&Ray::new(at, toward), length - 0.002, false)
-                    .is_some();
-                let (from, to) = (sensed.pose.at.as_dvec2(), end.as_dvec2());
-                let through = |wall: &Segment| {
-                    let (a, b) = (wall.a.as_dvec2(), wall.b.as_dvec2());
-                    let side = |p: DVec2, q: DVec2, r: DVec2| (q - p).normalize().perp_dot(r - p);
-                    side(from, to, a) * side(from, to, b) <= 0.0
-                        && side(a, b, from) > 0.0
-                        && side(a, b, to) < -2e-4
-                };
+        earlier_robots.push(centre);
+
+        for &end in &record.truth.points {
+            let (toward, length) = (end - centre).normalize_and_length();
+            assert!(length < 100.0, "the ray from {centre} left the map");
+            // parry2d only finds the suspects, since it takes some nearly parallel walls for hits.
+            let ray = Ray::new(vector(centre), vector(toward));
+            if walls.cast_local_ray(&ray, length - 0.002, false).is_some() {
                 assert!(
-                    length < 100.0 && !(suspect && case.instance.world.walls.iter().any(through)),
-                    "{map}: the ray from {at} to {end} passed a wall"
+                    !world
+                        .walls
+                        .iter()
+                        .any(|wall| passes_through(wall, centre, end))
                 );
             }
-        };
-        let pushy: Policy =
-            load_program("(IFLTE RAND 0.05 (IFLTE RAND 0.02 TL FR) MF)", &experiment)
-                .unwrap()
-                .policy;
-        let outcome = case.watch(&experiment, &pushy, &mut watch, &mut |_, _| {});
-        assert!(outcome.robot_steps == 1_000_000 && outcome.collisions > 100_000);
-    }
-}
-
-#[test]
-fn another_robot_on_a_run_folder_brings_its_own_defaults() {
-    let desk = Desk::new();
-    desk.ok("run sweep --set search.population=2 --set search.generations=1 --set search.validation=0 --out a");
-    for robot in ["crazyflie", "epuck"] {
-        let mean = |on: &str| {
-            desk.means(&format!(
-                "eval bounce --on {on} --robot {robot} --episodes 1"
-            ))
-        };
-        assert_eq!(mean("a"), mean("sweep"));
-    }
-}
-
-#[test]
-fn a_unit_is_never_taken_for_metres_against_its_name_or_size() {
-    let desk = Desk::new();
-    let rest = "radius = 10\nsensors = [{ name = 'S', angle = 0 }]\nactions = [{ name = 'GO', forward = 5 }]";
-    desk.write("named.toml", format!("unit_name = 'CM'\n{rest}"));
-    desk.write("sized.toml", format!("unit = 0.01\n{rest}"));
-    desk.write("p.lisp", "(IFLTE 30 S GO 0)");
-    desk.fails(
-        "show p.lisp --on explore --robot named.toml",
-        2,
-        "named.toml:1: `unit_name` only labels",
-    );
-    assert!(
-        desk.ok("show p.lisp --on explore --robot sized.toml --as rules")
-            .contains("30 cm")
-    );
+        }
+    });
+    assert!(outcome.robot_steps == 1_000_000 && outcome.collisions > 100_000);
 }

@@ -157,12 +157,7 @@ fn the_papers_own_loops_equal_the_general_one() {
                     400,
                     true,
                 );
-                let watched = case.watch(
-                    &experiment,
-                    &program.policy,
-                    &mut |_, _, _, _, _| {},
-                    &mut |_, _| {},
-                );
+                let watched = case.watch(&experiment, &program.policy, &mut |_| {});
                 assert_eq!(quick, watched, "{}", program.name);
             }
         }

@@ -1,10 +1,12 @@
 //! Everything that the templates say about one controller.
 
 use crate::lower::{Statement, blocks};
-use crate::text::{comment, identifiers, python_string};
-use evorover_gp::{Code, Op, Place, Program, Slot, compile, simplify, thousandths};
-use evorover_lab::{Experiment, Trace};
-use evorover_sim::InputKind;
+use crate::slots::Variables;
+use crate::syntax::Syntax;
+use crate::text::{comment, identifiers, list, python_string};
+use evorover_gp::{Program, compile, simplify, thousandths};
+use evorover_lab::{Experiment, Moment, Trace};
+use evorover_sim::Model;
 
 pub struct Sensor {
     pub id: String,
@@ -13,6 +15,7 @@ pub struct Sensor {
     pub low: i32,
     pub high: i32,
     pub resolution: i32,
+    /// Degrees.
     pub angle: f64,
     pub cone: f64,
     /// Thousandths ahead and to the left of the centre.
@@ -21,64 +24,45 @@ pub struct Sensor {
 
 pub struct Action {
     pub id: String,
+    /// Its name as a Python string.
     pub literal: String,
     pub note: String,
     /// Metres a second ahead and to the left, and radians a second.
     pub velocity: [f64; 3],
 }
 
-/// A 32-bit value in the state.
-pub struct Field {
-    pub id: String,
-    pub note: String,
-}
-
-/// A range or a least range that the program reads.
-pub struct Range {
-    pub id: String,
-    pub note: String,
-    pub sensors: Vec<usize>,
-}
-
-/// One recorded step.
-pub struct Row {
+/// One step of the self-test's recording.
+pub struct RecordedStep {
     pub readings: Vec<i32>,
-    /// The values of [`Controller::given`].
+    /// The values of [`Variables::given`].
     pub given: Vec<i32>,
-    /// The action's place from 1, or 0.
+    /// The action's place from 1, or 0 for none.
     pub action: u16,
 }
 
 pub struct Controller {
+    /// The comment at the top of each file.
     pub heading: String,
+    /// The name of the robot's unit of length, and the metres in it.
     pub unit: String,
     pub metres: f64,
     pub period: f64,
     pub sensors: Vec<Sensor>,
-    /// Where a scan is taken from, as a sensor's offset.
+    /// Where a laser scan is taken from, as a sensor's offset.
     pub scanner: [i32; 2],
     pub actions: Vec<Action>,
-    pub ranges: Vec<Range>,
-    /// What the caller writes before a step, and what the controller keeps for itself.
-    pub given: Vec<Field>,
-    pub kept: Vec<Field>,
-    pub timers: Vec<String>,
-    pub random: bool,
-    pub last: bool,
-    /// For each evidence input: its field and sensor. The grid is exported if there is one.
-    pub evidence: Vec<(String, usize)>,
+    pub blocks: Vec<Vec<Statement>>,
+    pub variables: Variables,
+    /// The evidence grid's cells along a side, and the thousandths that it spans.
     pub grid_side: usize,
     pub grid_extent: [i32; 2],
+    /// What started `RAND` in the recording.
     pub seed: u32,
-    pub rows: Vec<Row>,
-    pub(crate) code: Code,
-    pub(crate) blocks: Vec<Vec<Statement>>,
-    /// For each slot: its name, whether that is a field, and its note.
-    pub(crate) slots: Vec<(String, bool, String)>,
+    pub recording: Vec<RecordedStep>,
 }
 
 impl Controller {
-    /// Robot number `robot` of `trace` ran `program`.
+    /// `robot` is the place in `trace` of a robot that ran `program`.
     pub fn new(
         name: &str,
         program: &Program,
@@ -86,73 +70,35 @@ impl Controller {
         trace: &Trace,
         robot: usize,
     ) -> Self {
-        let (model, vocabulary) = (&experiment.robot.model, &experiment.vocabulary);
-        let code = compile(&simplify(program, vocabulary), vocabulary);
-        let ids = identifiers(vocabulary.inputs().iter().map(|input| input.name.as_str()));
-        let sensors = model.sensors.iter().enumerate().map(|(i, sensor)| {
-            let input = &vocabulary.inputs()[i];
-            Sensor {
-                id: ids[i].clone(),
-                note: comment(&format!("{}: {}", input.name, input.meaning)),
-                low: input.bounds.0,
-                high: input.bounds.1,
-                resolution: sensor.resolution.map_or(1, thousandths),
-                angle: sensor.angle,
-                cone: sensor.cone,
-                offset: sensor.offset.map(thousandths),
-            }
-        });
-        let all_together = model
-            .sensors
-            .iter()
-            .all(|sensor| sensor.offset == model.sensors[0].offset);
-        let scanner = model
-            .sensors
-            .iter()
-            .find(|sensor| sensor.lidar || all_together);
-        let names = &vocabulary.actions()[..model.actions.len()];
-        let actions = identifiers(names.iter().map(|action| action.name.as_str()))
-            .into_iter()
-            .zip(names)
-            .zip(&model.actions)
-            .map(|((id, named), action)| {
-                let seconds = f64::from(named.steps) * model.period;
-                let velocity = [
-                    action.forward * model.unit,
-                    action.left * model.unit,
-                    action.turn.to_radians(),
-                ]
-                .map(|amount| (amount / seconds * 1e6).round() / 1e6);
-                Action {
-                    id,
-                    literal: python_string(&named.name),
-                    note: comment(&format!(
-                        "{} in {} s",
-                        named.meaning,
-                        (seconds * 1e6).round() / 1e6
-                    )),
-                    velocity,
-                }
-            });
-        let mut controller = Self {
+        let model = &experiment.robot.model;
+        let code = compile(
+            &simplify(program, &experiment.vocabulary),
+            &experiment.vocabulary,
+        );
+        let blocks = blocks(&code);
+        let variables = Variables::new(&code, &blocks, experiment);
+
+        let record = |moment: &Moment| RecordedStep {
+            readings: moment.inputs[..model.sensors.len()].to_vec(),
+            given: variables
+                .given_inputs
+                .iter()
+                .map(|&input| moment.inputs[input])
+                .collect(),
+            action: moment.command.action().map_or(0, |action| action + 1),
+        };
+        let version = env!("CARGO_PKG_VERSION");
+        Self {
             heading: comment(&format!(
-                "The program {name} for the robot {}, exported by evorover {}.",
-                model.model,
-                env!("CARGO_PKG_VERSION")
+                "The program {name} for the robot {}, exported by evorover {version}.",
+                model.model
             )),
             unit: comment(&model.unit_name),
             metres: model.unit,
             period: model.period,
-            sensors: sensors.collect(),
-            scanner: scanner.map_or([0; 2], |sensor| sensor.offset.map(thousandths)),
-            actions: actions.collect(),
-            ranges: Vec::new(),
-            given: Vec::new(),
-            kept: Vec::new(),
-            timers: Vec::new(),
-            random: false,
-            last: false,
-            evidence: Vec::new(),
+            sensors: sensors(experiment),
+            scanner: scanner_offset(model),
+            actions: actions(experiment),
             grid_side: model.evidence_cells,
             grid_extent: trace
                 .case
@@ -162,119 +108,55 @@ impl Controller {
                 .to_array()
                 .map(|side| thousandths(side.into())),
             seed: trace.case.random_seed(robot),
-            rows: Vec::new(),
-            blocks: blocks(&code),
-            slots: Vec::new(),
-            code,
-        };
-        let given = controller.name_slots(experiment, &ids);
-        let row = |moment: &evorover_lab::Moment| Row {
-            readings: moment.inputs[..model.sensors.len()].to_vec(),
-            given: given.iter().map(|&input| moment.inputs[input]).collect(),
-            action: moment.motion.map_or(0, |motion| motion + 1),
-        };
-        controller.rows = trace.moments[robot].iter().map(row).collect();
-        controller
+            recording: trace.moments[robot].iter().map(record).collect(),
+            blocks,
+            variables,
+        }
     }
 
-    /// Declares what the code uses, and gives the inputs that the caller must write.
-    fn name_slots(&mut self, experiment: &Experiment, ids: &[String]) -> Vec<usize> {
-        let (vocabulary, mut used, mut given) = (
-            &experiment.vocabulary,
-            vec![false; self.code.inputs + self.code.places.len()],
-            Vec::new(),
-        );
-        let mut pending: Vec<&Statement> = self.blocks.iter().flatten().collect();
-        while let Some(statement) = pending.pop() {
-            match statement {
-                Statement::If { a, b, branches } => {
-                    [a, b]
-                        .into_iter()
-                        .for_each(|&slot| used[usize::from(slot)] = true);
-                    pending.extend(branches.iter().flatten());
-                }
-                Statement::Assign(instruction) => instruction
-                    .reads()
-                    .chain(instruction.writes())
-                    .for_each(|slot| used[usize::from(slot)] = true),
-                _ => {}
-            }
-        }
-        for (slot, used) in used.into_iter().enumerate() {
-            let place = self.code.place(slot as Slot);
-            let (id, note) = match place {
-                Place::Temporary(i) => (
-                    format!("held{i}"),
-                    "a value in the middle of an expression".into(),
-                ),
-                Place::Terminal(Op::Input(_)) => (
-                    ids[slot].to_lowercase(),
-                    comment(&vocabulary.inputs()[slot].meaning),
-                ),
-                Place::Terminal(op) => (
-                    vocabulary.name(op).to_lowercase(),
-                    comment(&vocabulary.meaning(op).unwrap_or("a register".into())),
-                ),
-            };
-            let constant = if let Place::Terminal(op) = place {
-                vocabulary.constant(op)
-            } else {
-                None
-            };
-            let field = Field {
-                id: id.clone(),
-                note: note.clone(),
-            };
-            let mut range = |sensors: Vec<usize>| {
-                self.ranges.push(Range {
-                    id: format!("range_{id}"),
-                    note: note.clone(),
-                    sensors,
-                });
-                (format!("range_{id}"), false, note.clone())
-            };
-            let entry = match (constant, experiment.robot.inputs.get(slot)) {
-                _ if !used => Default::default(),
-                (Some(value), _) => (value.to_string(), false, evorover_gp::decimal(value)),
-                (_, Some(&InputKind::Range { sensor })) => range(vec![sensor]),
-                (_, Some(InputKind::Minimum { sensors, .. })) => range(sensors.clone()),
-                (_, Some(kind)) => {
-                    let id = vocabulary.inputs()[slot].name.to_lowercase();
-                    if let &InputKind::Evidence { sensor } = kind {
-                        self.evidence.push((id.clone(), sensor));
-                    }
-                    self.given.push(Field {
-                        id: id.clone(),
-                        ..field
-                    });
-                    given.push(slot);
-                    (id, true, note)
-                }
-                _ => {
-                    self.timers
-                        .extend(matches!(place, Place::Terminal(Op::Timer(_))).then(|| id.clone()));
-                    self.random |= place == Place::Terminal(Op::Random);
-                    self.last |= place == Place::Terminal(Op::Last);
-                    self.kept.push(field);
-                    (id.clone(), true, id.to_uppercase())
-                }
-            };
-            self.slots.push(entry);
-        }
-        given
+    /// The program's blocks in one language, indented to sit in a loop in a function.
+    pub fn body(&self, syntax: Syntax) -> String {
+        syntax.spell(self)
     }
 
     /// The bytes of the state in C and Rust, on a target that aligns to four.
     pub fn state_size(&self) -> usize {
-        8 + 4 * (self.given.len() + self.kept.len() + usize::from(self.random))
+        /// The block to resume at, the steps to hold, and the action.
+        const BOOKKEEPING: usize = 8;
+        let Variables {
+            given,
+            kept,
+            uses_random,
+            ..
+        } = &self.variables;
+        BOOKKEEPING + 4 * (given.len() + kept.len() + usize::from(*uses_random))
     }
 
+    /// Whether the caller must write a field of this name.
     pub fn needs(&self, field: &str) -> bool {
-        self.given.iter().any(|given| given.id == field)
+        self.variables.given.iter().any(|given| given.id == field)
     }
 
+    /// What the robot must supply beside its range readings.
+    pub fn needs_in_words(&self) -> Vec<String> {
+        let mut needs = self.variables.to_supply.clone();
+        if self.has_grid() {
+            let [width, height] = self.grid_extent.map(|length| length / 1000);
+            let side = self.grid_side;
+            needs.push(format!(
+                "a pose estimate, to feed the {side} x {side} evidence grid ({} bytes, over \
+                 {width} x {height} {}) through `observe` before each step; and a radio to pass on \
+                 teammates' readings and poses, if they share the grid as they do in simulation",
+                4 * side * side,
+                self.unit
+            ));
+        }
+        needs
+    }
+
+    /// Whether the program reads the evidence grid, which is then exported with it.
     pub fn has_grid(&self) -> bool {
-        !self.evidence.is_empty()
+        !self.variables.evidence.is_empty()
     }
 
     /// Thousandths of the robot's unit in a millimetre, times 65,536.
@@ -282,41 +164,89 @@ impl Controller {
         (65536.0 / self.metres).round() as i64
     }
 
-    /// The sine of each whole degree to 91, times 32,768.
+    /// The sine of each whole degree up to 91, times 32,768.
     pub fn sines(&self) -> String {
         list((0..=91).map(|degrees| (32768.0 * libm::sin(f64::from(degrees).to_radians())).round()))
     }
 
-    /// Whether recorded readings fit 16 bits, which halves the flash that the self-test needs.
-    pub fn narrow(&self) -> bool {
-        self.rows
+    /// Whether the recorded readings fit 16 bits, which halves the flash that the self-test needs.
+    pub fn has_narrow_readings(&self) -> bool {
+        self.recording
             .iter()
-            .flat_map(|row| &row.readings)
+            .flat_map(|step| &step.readings)
             .all(|&reading| reading < 65536)
     }
 
-    /// One line a step: the readings, the given values and the action.
-    pub fn recording(&self) -> String {
-        self.rows
-            .iter()
-            .map(|row| {
-                list(
-                    row.readings
-                        .iter()
-                        .chain(&row.given)
-                        .chain([&row.action.into()]),
-                )
-                .replace(' ', "")
-                    + "\n"
-            })
-            .collect()
+    /// A line for each step: the readings, the given values and the action.
+    pub fn recording_csv(&self) -> String {
+        let line = |step: &RecordedStep| {
+            let action = i32::from(step.action);
+            let values: Vec<String> = step
+                .readings
+                .iter()
+                .chain(&step.given)
+                .chain([&action])
+                .map(i32::to_string)
+                .collect();
+            values.join(",") + "\n"
+        };
+        self.recording.iter().map(line).collect()
     }
 }
 
-pub fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
-    items
-        .into_iter()
-        .map(|item| item.to_string())
-        .collect::<Vec<_>>()
-        .join(", ")
+fn sensors(experiment: &Experiment) -> Vec<Sensor> {
+    let inputs = experiment.vocabulary.inputs();
+    let ids = identifiers(inputs.iter().map(|input| input.name.as_str()));
+    let mut sensors = Vec::new();
+    for ((sensor, input), id) in experiment.robot.model.sensors.iter().zip(inputs).zip(ids) {
+        let (low, high) = input.bounds;
+        sensors.push(Sensor {
+            id,
+            note: comment(&format!("{}: {}", input.name, input.meaning)),
+            low,
+            high,
+            resolution: sensor.resolution.map_or(1, thousandths),
+            angle: sensor.angle,
+            cone: sensor.cone,
+            offset: sensor.offset.map(thousandths),
+        });
+    }
+    sensors
+}
+
+/// The first lidar sector's place, or that of all the sensors if they share one, or else the centre.
+fn scanner_offset(model: &Model) -> [i32; 2] {
+    let share_a_place = model
+        .sensors
+        .iter()
+        .all(|sensor| sensor.offset == model.sensors[0].offset);
+    let scanner = model
+        .sensors
+        .iter()
+        .find(|sensor| sensor.lidar || share_a_place);
+    scanner.map_or([0; 2], |sensor| sensor.offset.map(thousandths))
+}
+
+fn actions(experiment: &Experiment) -> Vec<Action> {
+    let model = &experiment.robot.model;
+    let terminals = &experiment.vocabulary.actions()[..model.actions.len()];
+    let ids = identifiers(terminals.iter().map(|terminal| terminal.name.as_str()));
+    let tidy = |value: f64| (value * 1e6).round() / 1e6;
+
+    let mut actions = Vec::new();
+    for ((action, terminal), id) in model.actions.iter().zip(terminals).zip(ids) {
+        let seconds = f64::from(terminal.steps) * model.period;
+        let amounts = [
+            action.forward * model.unit,
+            action.left * model.unit,
+            action.turn.to_radians(),
+        ];
+        actions.push(Action {
+            id,
+            literal: python_string(&terminal.name),
+            note: comment(&format!("{} in {} s", terminal.meaning, tidy(seconds))),
+            velocity: amounts.map(|amount| tidy(amount / seconds)),
+        });
+    }
+    actions
 }

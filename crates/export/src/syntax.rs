@@ -1,20 +1,24 @@
-//! The blocks, spelled in each language. In a pattern, `$1`, `$2` and so on stand for its parts.
+//! Spells a program's blocks in each language.
 
 use crate::controller::Controller;
 use crate::lower::Statement;
-use evorover_gp::{Instruction, Slot, Spelling, fill};
+use crate::slots::Operand;
+use evorover_gp::{Instruction, Slot, Spelling, decimal, fill};
 
+/// One language's patterns. In each, `$1`, `$2` and so on stand for its parts.
 pub struct Syntax {
     field: &'static str,
     test: &'static str,
     otherwise: &'static str,
     otherwise_test: &'static str,
+    /// What ends an `if`, in a language with braces.
     close: Option<&'static str>,
     assign: &'static str,
-    /// The action's identifier, its steps and the block to resume at.
+    /// Its parts are the action's identifier, its steps and the block to resume at.
     act: &'static str,
     comment: &'static str,
     arithmetic: fn(Spelling) -> &'static str,
+    /// The least 32-bit value, which C cannot write as a plain number.
     least_value: &'static str,
 }
 
@@ -55,134 +59,142 @@ pub const PYTHON: Syntax = Syntax {
     least_value: "-2147483648",
 };
 
+impl Syntax {
+    /// A controller's blocks, indented to sit in a loop in a function.
+    pub fn spell(&self, controller: &Controller) -> String {
+        let mut writer = Writer {
+            syntax: self,
+            controller,
+            text: String::new(),
+        };
+        for (number, block) in (1..).zip(&controller.blocks) {
+            writer.line(2, &fill(self.test, &[&format!("at == {number}")]), "");
+            writer.statements(block, 3);
+            writer.close(2);
+        }
+        writer.text.trim_end().into()
+    }
+}
+
 struct Writer<'a> {
     syntax: &'a Syntax,
     controller: &'a Controller,
-    out: String,
+    text: String,
 }
 
 impl Writer<'_> {
+    fn operand(&self, slot: Slot) -> &Operand {
+        &self.controller.variables.operands[usize::from(slot)]
+    }
+
     fn value(&self, slot: Slot) -> String {
-        match &self.controller.slots[usize::from(slot)] {
-            (name, true, _) => fill(self.syntax.field, &[name]),
-            (name, ..) if *name == i32::MIN.to_string() => self.syntax.least_value.into(),
-            (name, ..) => name.clone(),
+        match self.operand(slot) {
+            Operand::Constant(i32::MIN) => self.syntax.least_value.into(),
+            Operand::Constant(value) => value.to_string(),
+            Operand::Range { id, .. } => id.clone(),
+            Operand::Field { id, .. } => fill(self.syntax.field, &[id]),
+            Operand::Unused => unreachable!("a slot in a statement is in use"),
+        }
+    }
+
+    /// One side of a test in words. A constant takes the unit of a range that it is compared with.
+    fn describe(&self, slot: Slot, other: Slot) -> Option<String> {
+        match (self.operand(slot), self.operand(other)) {
+            (Operand::Constant(value), Operand::Range { .. }) => {
+                Some(format!("{} {}", decimal(*value), self.controller.unit))
+            }
+            (Operand::Constant(value), _) => Some(decimal(*value)),
+            (Operand::Range { note, .. }, _) => Some(note.clone()),
+            (Operand::Field { note, .. }, _) => note.clone(),
+            (Operand::Unused, _) => None,
         }
     }
 
     fn line(&mut self, depth: usize, code: &str, note: &str) {
         let code = "    ".repeat(depth) + code;
-        self.out += &if note.is_empty() {
-            code
+        if note.is_empty() {
+            self.text += &code;
         } else {
-            format!("{code:62}  {}", fill(self.syntax.comment, &[note]))
-        };
-        self.out.push('\n');
+            self.text += &format!("{code:62}  {}", fill(self.syntax.comment, &[note]));
+        }
+        self.text.push('\n');
     }
 
-    /// The test in words, with a constant in the unit of the range that it is compared with.
-    fn explain(&self, a: Slot, b: Slot) -> String {
-        let [a, b] = [a, b].map(|slot| &self.controller.slots[usize::from(slot)]);
-        let side = |own: &(String, bool, String), other: &(String, bool, String)| match own
-            .0
-            .parse::<i32>()
-        {
-            Ok(_) if other.0.starts_with("range_") => format!("{} {}", own.2, self.controller.unit),
-            _ => own.2.clone(),
-        };
-        let is_held = |side: &(String, bool, String)| side.0.starts_with("held");
-        if is_held(a) || is_held(b) {
-            String::new()
-        } else {
-            format!("{} <= {}", side(a, b), side(b, a))
+    fn close(&mut self, depth: usize) {
+        if let Some(close) = self.syntax.close {
+            self.line(depth, close, "");
         }
     }
 
-    fn statements(&mut self, statements: &[Statement], depth: usize, chained: bool) {
-        let syntax = self.syntax;
+    fn statements(&mut self, statements: &[Statement], depth: usize) {
         for statement in statements {
             match statement {
-                &Statement::If { a, b, ref branches } => {
-                    let test = format!("{} <= {}", self.value(a), self.value(b));
-                    self.line(
-                        depth,
-                        &fill(
-                            if chained {
-                                syntax.otherwise_test
-                            } else {
-                                syntax.test
-                            },
-                            &[&test],
-                        ),
-                        &self.explain(a, b),
-                    );
-                    self.statements(&branches[0], depth + 1, false);
-                    if let [Statement::If { .. }] = branches[1][..] {
-                        self.statements(&branches[1], depth, true);
-                    } else {
-                        self.line(depth, syntax.otherwise, "");
-                        self.statements(&branches[1], depth + 1, false);
-                        syntax
-                            .close
-                            .into_iter()
-                            .for_each(|close| self.line(depth, close, ""));
-                    }
+                Statement::If { a, b, branches } => {
+                    self.choice(self.syntax.test, [*a, *b], branches, depth)
                 }
-                Statement::Assign(instruction) => {
-                    let operands: Vec<String> =
-                        instruction.reads().map(|slot| self.value(slot)).collect();
-                    let value = match *instruction {
-                        Instruction::Compute { op, .. } => fill(
-                            (syntax.arithmetic)(op.spelling()),
-                            &[&operands[0], &operands[1]],
-                        ),
-                        _ => operands.concat(),
-                    };
-                    let into = instruction
-                        .writes()
-                        .map(|slot| self.value(slot))
-                        .unwrap_or_default();
-                    self.line(depth, &fill(syntax.assign, &[&into, &value]), "");
-                }
-                &Statement::Act {
+                Statement::Assign(instruction) => self.assignment(instruction, depth),
+                Statement::Act {
                     motion,
                     steps,
                     resume,
                 } => {
-                    let action = &self.controller.actions[usize::from(motion)];
-                    self.line(
-                        depth,
-                        &fill(
-                            syntax.act,
-                            &[&action.id, &steps.to_string(), &resume.to_string()],
-                        ),
-                        &action.note,
+                    let action = &self.controller.actions[usize::from(*motion)];
+                    let code = fill(
+                        self.syntax.act,
+                        &[&action.id, &steps.to_string(), &resume.to_string()],
                     );
+                    self.line(depth, &code, &action.note);
                 }
-                Statement::Go(block) => {
-                    self.line(depth, &fill(syntax.assign, &["at", &block.to_string()]), "")
-                }
+                Statement::Go(block) => self.line(
+                    depth,
+                    &fill(self.syntax.assign, &["at", &block.to_string()]),
+                    "",
+                ),
             }
         }
     }
-}
 
-impl Controller {
-    /// The blocks, indented to sit in a loop in a function.
-    pub fn body(&self, syntax: Syntax) -> String {
-        let mut writer = Writer {
-            syntax: &syntax,
-            controller: self,
-            out: String::new(),
-        };
-        for (number, block) in (1..).zip(&self.blocks) {
-            writer.line(2, &fill(syntax.test, &[&format!("at == {number}")]), "");
-            writer.statements(block, 3, false);
-            syntax
-                .close
-                .into_iter()
-                .for_each(|close| writer.line(2, close, ""));
+    /// An `if`, or an `else if`, as `opening` has it.
+    fn choice(
+        &mut self,
+        opening: &str,
+        [a, b]: [Slot; 2],
+        [then, otherwise]: &[Vec<Statement>; 2],
+        depth: usize,
+    ) {
+        let test = format!("{} <= {}", self.value(a), self.value(b));
+        let in_words = self
+            .describe(a, b)
+            .zip(self.describe(b, a))
+            .map(|(a, b)| format!("{a} <= {b}"));
+        self.line(
+            depth,
+            &fill(opening, &[&test]),
+            &in_words.unwrap_or_default(),
+        );
+        self.statements(then, depth + 1);
+
+        if let [Statement::If { a, b, branches }] = &otherwise[..] {
+            return self.choice(self.syntax.otherwise_test, [*a, *b], branches, depth);
         }
-        writer.out.trim_end().into()
+        self.line(depth, self.syntax.otherwise, "");
+        self.statements(otherwise, depth + 1);
+        self.close(depth);
+    }
+
+    fn assignment(&mut self, instruction: &Instruction, depth: usize) {
+        let (into, value) = match *instruction {
+            Instruction::Compute { op, into, a, b, .. } => {
+                let pattern = (self.syntax.arithmetic)(op.spelling());
+                (into, fill(pattern, &[&self.value(a), &self.value(b)]))
+            }
+            Instruction::Copy { into, from, .. } => (into, self.value(from)),
+            _ => unreachable!("only these two assign"),
+        };
+        self.line(
+            depth,
+            &fill(self.syntax.assign, &[&self.value(into), &value]),
+            "",
+        );
     }
 }

@@ -1,49 +1,66 @@
-//! The user's names, made safe for source code.
+//! Makes the user's names safe to write into source code.
 
 use std::collections::HashSet;
 
-/// Distinct ASCII identifiers in upper case that start with a letter.
+/// For each name, a distinct upper-case ASCII identifier that starts with a letter.
 pub fn identifiers<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+    // The templates use these two after the same prefixes.
     let mut taken = HashSet::from(["NONE".to_string(), "COUNT".to_string()]);
-    let identifier = |name: &str| {
-        let words: Vec<&str> = name
-            .split(|c: char| !c.is_ascii_alphanumeric())
-            .filter(|word| !word.is_empty())
-            .collect();
-        let mut stem: String = words.join("_").to_uppercase().chars().take(24).collect();
-        if !stem.starts_with(|c: char| c.is_ascii_alphabetic()) {
-            stem.insert(0, 'X');
-        }
-        let mut candidates = [stem.clone()]
-            .into_iter()
-            .chain((2..).map(|n| format!("{}_{n}", stem.trim_end_matches('_'))));
-        candidates
-            .find(|candidate| taken.insert(candidate.clone()))
-            .expect("some number is free")
-    };
-    names.into_iter().map(identifier).collect()
+    let mut identifiers = Vec::new();
+    for name in names {
+        let stem = stem(name);
+        let numbered = (2..).map(|number| format!("{}_{number}", stem.trim_end_matches('_')));
+        let mut candidates = [stem.clone()].into_iter().chain(numbered);
+        identifiers.extend(candidates.find(|candidate| taken.insert(candidate.clone())));
+    }
+    identifiers
+}
+
+fn stem(name: &str) -> String {
+    const LONGEST: usize = 24;
+    let words: Vec<&str> = name
+        .split(|character: char| !character.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
+    let mut stem: String = words
+        .join("_")
+        .to_uppercase()
+        .chars()
+        .take(LONGEST)
+        .collect();
+    if !stem.starts_with(|character: char| character.is_ascii_alphabetic()) {
+        stem.insert(0, 'X');
+    }
+    stem
 }
 
 /// One line of ASCII that cannot end, extend or open a comment in any target.
 pub fn comment(text: &str) -> String {
-    let plain = |c: char| {
-        if c.is_ascii_alphanumeric() || " .,:;_+-=()/'#<>".contains(c) {
-            c
-        } else {
-            '_'
-        }
+    let is_safe = |character: char| {
+        character.is_ascii_alphanumeric() || " .,:;_+-=()/'#<>".contains(character)
     };
-    text.replace('°', " deg").chars().map(plain).collect()
+    text.replace('°', " deg")
+        .replace(|character| !is_safe(character), "_")
 }
 
 /// A Python string literal.
 pub fn python_string(text: &str) -> String {
-    let escaped = |c: char| {
-        if c.is_ascii_alphanumeric() || c == '_' {
-            c.to_string()
+    let mut literal = String::from('"');
+    for character in text.chars() {
+        if character.is_ascii_alphanumeric() || character == '_' {
+            literal.push(character);
         } else {
-            format!("\\U{:08x}", u32::from(c))
+            literal += &format!("\\U{:08x}", u32::from(character));
         }
-    };
-    format!("\"{}\"", text.chars().map(escaped).collect::<String>())
+    }
+    literal + "\""
+}
+
+/// Items with commas between them.
+pub fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
+    items
+        .into_iter()
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .join(", ")
 }

@@ -87,7 +87,7 @@ impl Experiment {
         };
         let points_stray = matches!(self.task, evorover_sim::Task::Mapping { .. })
             && self.robot.model.position_noise > 0.0;
-        if self.robot.noise_free && !points_stray && self.sources.iter().all(fixed) {
+        if self.robot.is_deterministic && !points_stray && self.sources.iter().all(fixed) {
             1
         } else {
             20
@@ -144,12 +144,7 @@ impl Assessment {
                 threads.check_stop()?;
                 let outcome = match compiled {
                     Some(compiled) => case.run(experiment, compiled, case.steps, true),
-                    None => case.watch(
-                        experiment,
-                        &Policy::Frontier,
-                        &mut |_, _, _, _, _| {},
-                        &mut |_, _| {},
-                    ),
+                    None => case.watch(experiment, &Policy::Frontier, &mut |_| {}),
                 };
                 Ok(EpisodeResult::new(
                     &experiment.sources[id.source].name,

@@ -37,7 +37,11 @@ impl Cases {
         }
         let case = experiment.case(id)?;
         // Robots that may face any way fill a far larger index.
-        let per_wall = if experiment.robot.on_compass { 1 } else { 8 };
+        let per_wall = if experiment.robot.has_discrete_headings {
+            1
+        } else {
+            8
+        };
         let size = 500
             + per_wall * case.instance.world.walls.len()
             + case.instance.targets.positions().len() / 2;

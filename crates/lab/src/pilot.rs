@@ -1,136 +1,94 @@
-//! Where programs meet the simulator.
+//! Lets compiled programs drive the simulator's robots.
 
-use crate::driver::Policy;
-use crate::experiment::{Case, Experiment};
+use crate::experiment::Experiment;
 use evorover_gp::{Code, Label, Machine, Op, Place, Program, Value, compile};
-use evorover_sim::{Controller, Decision, Episode, Frontier, Outcome, Watch, mix};
+use evorover_sim::{Command, Controller, Observation};
 
-/// A team's trees, compiled.
+/// An individual's trees, compiled for one experiment's robot.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Compiled {
+    /// One for all the robots, or one for each.
     pub codes: Vec<Code>,
     /// Whether any tree reads each input.
     reads: Vec<bool>,
-    /// Whether nothing but the inputs decides what a pass does.
-    forgetful: bool,
+    /// Whether anything but the inputs decides what a pass does.
+    has_memory: bool,
 }
 
 impl Compiled {
-    pub fn new(team: &[Program], experiment: &Experiment) -> Self {
-        let codes: Vec<Code> = team
+    pub fn new(individual: &[Program], experiment: &Experiment) -> Self {
+        let codes: Vec<Code> = individual
             .iter()
             .map(|tree| compile(tree, &experiment.vocabulary))
             .collect();
-        let (mut reads, mut forgetful) = (vec![false; experiment.robot.inputs.len()], true);
-        for code in &codes {
-            reads
-                .iter_mut()
-                .zip(&code.is_read)
-                .for_each(|(any, this)| *any |= this);
-            let remembers = |place| {
-                matches!(
-                    place,
-                    Place::Terminal(Op::Register(_) | Op::Timer(_) | Op::Last | Op::Random)
-                )
-            };
-            forgetful &= !code
-                .own_slots()
-                .any(|(slot, place)| code.is_read[usize::from(slot)] && remembers(place));
-        }
+        let is_read = |input: usize| codes.iter().any(|code| code.is_read[input]);
         Self {
+            reads: (0..experiment.robot.inputs.len()).map(is_read).collect(),
+            has_memory: codes.iter().any(reads_memory),
             codes,
-            reads,
-            forgetful,
         }
+    }
+
+    /// The code that one robot runs.
+    pub fn code_of(&self, robot: usize) -> &Code {
+        &self.codes[robot % self.codes.len()]
     }
 }
 
-/// Runs one machine for each robot. `trail` is shown each instruction that a robot runs.
-struct Pilot<'a, T> {
+fn reads_memory(code: &Code) -> bool {
+    code.own_slots().any(|(slot, place)| {
+        let is_memory = matches!(
+            place,
+            Place::Terminal(Op::Register(_) | Op::Timer(_) | Op::Last | Op::Random)
+        );
+        is_memory && code.is_read[usize::from(slot)]
+    })
+}
+
+/// Runs one interpreter for each robot.
+pub struct ProgramController<'a, Trail> {
     compiled: &'a Compiled,
     machines: Vec<Machine<'a>>,
-    remembered: Vec<Value>,
-    trail: T,
+    began_pass: bool,
+    /// The first machine's state at the start of an earlier pass, to tell when it repeats.
+    earlier_state: Vec<Value>,
+    /// Is shown a robot's number and each instruction that it runs.
+    trail: Trail,
 }
 
-impl Case {
-    /// What starts one robot's `RAND`.
-    pub fn random_seed(&self, robot: usize) -> u32 {
-        (mix(self.seed ^ robot as u64) as u32).max(1)
-    }
-
-    fn episode(&self, steps: u32, measure_overlap: bool) -> Episode<'_> {
-        Episode {
-            world: &self.instance.world,
-            course: &self.instance.targets,
-            starts: &self.starts,
-            steps,
-            seed: self.seed,
-            measure_overlap,
-        }
-    }
-
-    fn pilot<'a, T>(&self, compiled: &'a Compiled, trail: T) -> Pilot<'a, T> {
-        let machine = |robot| {
-            Machine::new(
-                &compiled.codes[robot % compiled.codes.len()],
-                self.random_seed(robot),
-            )
-        };
-        Pilot {
+impl<'a, Trail: FnMut(usize, Label)> ProgramController<'a, Trail> {
+    /// `seeds` start each robot's `RAND`.
+    pub fn new(compiled: &'a Compiled, seeds: impl Iterator<Item = u32>, trail: Trail) -> Self {
+        let machines = seeds
+            .enumerate()
+            .map(|(robot, seed)| Machine::new(compiled.code_of(robot), seed));
+        Self {
             compiled,
-            machines: (0..self.starts.len()).map(machine).collect(),
-            remembered: Vec::new(),
+            machines: machines.collect(),
+            began_pass: false,
+            earlier_state: Vec::new(),
             trail,
         }
     }
-
-    /// Runs the first `steps` steps at full speed.
-    pub fn run(
-        &self,
-        experiment: &Experiment,
-        compiled: &Compiled,
-        steps: u32,
-        measure_overlap: bool,
-    ) -> Outcome {
-        self.episode(steps, measure_overlap).run(
-            experiment.level,
-            &mut self.pilot(compiled, |_, _| {}),
-            (),
-        )
-    }
-
-    /// Runs the whole episode, showing `watch` every step and `trail` every instruction of each robot before it.
-    pub fn watch(
-        &self,
-        experiment: &Experiment,
-        policy: &Policy,
-        watch: &mut Watch,
-        trail: &mut dyn FnMut(usize, Label),
-    ) -> Outcome {
-        let mut run = |controller: &mut dyn Controller| {
-            self.episode(self.steps, true)
-                .run(experiment.level, controller, &mut *watch)
-        };
-        match policy {
-            Policy::Trees(team) => run(&mut self.pilot(&Compiled::new(team, experiment), trail)),
-            Policy::Frontier => run(&mut Frontier::new(
-                &self.instance.world,
-                &experiment.task,
-                self.starts.len(),
-            )),
-        }
-    }
 }
 
-impl<T: FnMut(usize, Label)> Controller for Pilot<'_, T> {
-    fn reads(&self) -> &[bool] {
-        &self.compiled.reads
+impl<Trail: FnMut(usize, Label)> Controller for ProgramController<'_, Trail> {
+    #[inline(always)]
+    fn decide(&mut self, observation: Observation) -> Command {
+        let robot = observation.robot();
+        let machine = &mut self.machines[robot];
+        observation.write_inputs(machine.values_mut());
+        let step = machine.step(|label| (self.trail)(robot, label));
+        self.began_pass = step.new_pass;
+        step.motion.map_or(Command::Stop, Command::Action)
     }
 
-    #[inline(always)]
-    fn inputs(&mut self, robot: usize) -> &mut [Value] {
-        &mut self.machines[robot].values_mut()[..self.compiled.reads.len()]
+    fn reads(&self, input: usize) -> bool {
+        self.compiled.reads[input]
+    }
+
+    fn uses_only_actions(&self) -> bool {
+        true
     }
 
     #[inline(always)]
@@ -139,22 +97,19 @@ impl<T: FnMut(usize, Label)> Controller for Pilot<'_, T> {
     }
 
     #[inline(always)]
-    fn decide(&mut self, robot: usize) -> Decision {
-        let step = self.machines[robot].step(|label| (self.trail)(robot, label));
-        Decision {
-            motion: step.motion,
-            new_pass: step.new_pass,
-        }
+    fn began_pass(&self) -> bool {
+        self.began_pass
     }
 
-    fn repeats(&mut self, again: bool) -> bool {
-        if self.compiled.forgetful
-            || (again && self.machines[0].state().eq(self.remembered.iter().copied()))
-        {
+    fn will_repeat(&mut self, asked_last_pass: bool) -> bool {
+        let machine = &self.machines[0];
+        let is_as_before =
+            || asked_last_pass && machine.state().eq(self.earlier_state.iter().copied());
+        if !self.compiled.has_memory || is_as_before() {
             return true;
         }
-        self.remembered.clear();
-        self.remembered.extend(self.machines[0].state());
+        self.earlier_state.clear();
+        self.earlier_state.extend(machine.state());
         false
     }
 }

@@ -1,22 +1,21 @@
-//! One episode, recorded.
+//! Records one episode, for pictures, replays, exports' self-tests and `--trace`.
 
 use crate::driver::Policy;
 use crate::experiment::{Case, Experiment};
 use crate::pilot::Compiled;
-use evorover_gp::Value;
-use evorover_sim::{Decision, GroundTruth, Outcome, Pose, Vec2};
+use evorover_gp::{END, Value};
+use evorover_sim::{Command, GroundTruth, Outcome, Pose, StepRecord, Vec2};
 use serde::{Serialize, Serializer};
-use serde_json::json;
 use std::cell::RefCell;
 
 /// One robot in one step.
 #[derive(Clone, Debug)]
 pub struct Moment {
-    pub sensed: GroundTruth,
+    pub truth: GroundTruth,
     /// As the program saw them.
     pub inputs: Vec<Value>,
-    pub motion: Option<u16>,
-    /// The tree nodes that tested, wrote or acted to choose that motion.
+    pub command: Command,
+    /// The tree nodes that tested, wrote or acted to choose that command.
     pub nodes: Vec<u32>,
 }
 
@@ -35,10 +34,11 @@ impl Detail {
         robots: usize::MAX,
     };
 
-    /// As much as keeps to about `poses` poses, and moments for a few robots.
+    /// As much as keeps to about `poses` poses, with moments for a few robots.
     pub fn within(case: &Case, poses: usize) -> Self {
+        let all_poses = case.steps as usize * case.starts.len();
         Self {
-            every: (case.steps as usize * case.starts.len()).div_ceil(poses) as u32,
+            every: all_poses.div_ceil(poses) as u32,
             robots: 4,
         }
     }
@@ -47,61 +47,63 @@ impl Detail {
 pub struct Trace {
     pub case: Case,
     pub outcome: Outcome,
+    /// Steps between kept poses.
     pub every: u32,
-    /// For each robot, its pose before each kept step and then its last. A halted robot's list is shorter.
+    /// For each robot, its pose before each kept step and then its last. A crash ends the list.
     pub poses: Vec<Vec<Pose>>,
+    /// For the first few robots, each kept step.
     pub moments: Vec<Vec<Moment>>,
 }
 
 impl Trace {
     pub fn record(experiment: &Experiment, case: Case, policy: &Policy, detail: Detail) -> Self {
         let robots = case.starts.len();
-        let (mut poses, mut moments) = (
-            vec![Vec::new(); robots],
-            vec![Vec::<Moment>::new(); robots.min(detail.robots)],
-        );
-        let codes = if let Policy::Trees(team) = policy {
-            Compiled::new(team, experiment).codes
-        } else {
-            Vec::new()
+        let mut poses = vec![Vec::new(); robots];
+        let mut moments = vec![Vec::new(); robots.min(detail.robots)];
+
+        // An action that lasts several steps runs no node in the later ones, and keeps its reasons.
+        let nodes_just_run = RefCell::new(Vec::new());
+        let mut reasons = vec![Vec::new(); moments.len()];
+        let mut show = |record: StepRecord| {
+            let mut nodes = nodes_just_run.borrow_mut();
+            let has_decided = !nodes.is_empty() || record.command == Command::Stop;
+            if has_decided && let Some(reasons) = reasons.get_mut(record.robot) {
+                std::mem::swap(reasons, &mut nodes);
+            }
+            nodes.clear();
+
+            if !record.step.is_multiple_of(detail.every) {
+                return;
+            }
+            poses[record.robot].push(record.truth.pose);
+            if let Some(moments) = moments.get_mut(record.robot) {
+                moments.push(Moment {
+                    truth: record.truth.clone(),
+                    inputs: record.inputs.to_vec(),
+                    command: record.command,
+                    nodes: reasons[record.robot].clone(),
+                });
+            }
         };
-        let (fresh, mut latest) = (RefCell::new(Vec::new()), vec![Vec::new(); moments.len()]);
-        let mut watch = |step: u32,
-                         robot: usize,
-                         sensed: &GroundTruth,
-                         inputs: &[Value],
-                         decision: Decision| {
-            let mut fresh = fresh.borrow_mut();
-            if let Some(latest) = latest
-                .get_mut(robot)
-                .filter(|_| !fresh.is_empty() || decision.motion.is_none())
-            {
-                std::mem::swap(latest, &mut fresh);
-            }
-            fresh.clear();
-            if step.is_multiple_of(detail.every) {
-                poses[robot].push(sensed.pose);
-                if let Some(kept) = moments.get_mut(robot) {
-                    kept.push(Moment {
-                        sensed: sensed.clone(),
-                        inputs: inputs.to_vec(),
-                        motion: decision.motion,
-                        nodes: latest[robot].clone(),
-                    });
-                }
-            }
+
+        let compiled = match policy {
+            Policy::Trees(individual) => Some(Compiled::new(individual, experiment)),
+            Policy::Frontier => None,
         };
         let mut trail = |robot: usize, label| {
-            fresh.borrow_mut().extend(
-                (label != evorover_gp::END)
-                    .then(|| codes[robot % codes.len()].origins[label as usize]),
-            );
+            if label != END
+                && let Some(compiled) = &compiled
+            {
+                nodes_just_run
+                    .borrow_mut()
+                    .push(compiled.code_of(robot).origins[label as usize]);
+            }
         };
-        let outcome = case.watch(experiment, policy, &mut watch, &mut trail);
-        poses
-            .iter_mut()
-            .zip(&outcome.last_poses)
-            .for_each(|(poses, &last)| poses.push(last));
+
+        let outcome = case.watch_with_trail(experiment, policy, &mut show, &mut trail);
+        for (poses, &last) in poses.iter_mut().zip(&outcome.last_poses) {
+            poses.push(last);
+        }
         Self {
             case,
             outcome,
@@ -111,88 +113,95 @@ impl Trace {
         }
     }
 
-    /// The `--trace` file: the user's frame, the robot's unit, and degrees.
-    pub fn write_json<'a>(&'a self, out: &mut impl std::io::Write) -> std::io::Result<()> {
-        let (world, model) = (
-            &self.case.instance.world,
-            &self.case.instance.world.robot.model,
-        );
-        let tidy = |value: f64| (value * 1e6).round() / 1e6;
-        let point = |p: Vec2| world.to_user(p).to_array().map(tidy);
-        let walls: Vec<Vec<f64>> = world
-            .walls
-            .iter()
-            .map(|wall| [point(wall.a), point(wall.b)].concat())
-            .collect();
-        let robot = |(robot, (poses, moments)): (usize, (&Vec<Pose>, &'a Vec<Moment>))| {
-            let recorded = |sensed: &GroundTruth| {
-                sensed
-                    .points
-                    .iter()
-                    .zip(&sensed.valid)
-                    .filter(|p| *p.1)
-                    .map(|p| point(*p.0))
-                    .collect()
-            };
-            Robot {
-                seed: self.case.random_seed(robot),
-                poses: poses
-                    .iter()
-                    .map(|&pose| world.pose_to_user(pose).map(tidy))
-                    .collect(),
-                ranges: moments
-                    .iter()
-                    .map(|m| {
-                        m.inputs[..model.sensors.len()]
-                            .iter()
-                            .map(|&range| f64::from(range) / 1000.0)
-                            .collect()
-                    })
-                    .collect(),
-                inputs: moments
-                    .iter()
-                    .map(|moment| moment.inputs.as_slice())
-                    .collect(),
-                actions: moments
-                    .iter()
-                    .map(|m| {
-                        m.motion
-                            .map(|motion| model.actions[usize::from(motion)].name.to_uppercase())
-                    })
-                    .collect(),
-                points: moments
-                    .iter()
-                    .map(|moment| recorded(&moment.sensed))
-                    .collect(),
-            }
-        };
-        let file = File {
-            head: json!({"unit": model.unit, "unit_name": model.unit_name, "period": model.period, "radius": model.radius, "walls": walls, "score": self.outcome.score()}),
-            robots: self.poses.iter().zip(&self.moments).enumerate().map(robot),
+    /// Writes the `--trace` file, in the user's frame and the robot's unit.
+    pub fn write_json(&self, out: &mut impl std::io::Write) -> std::io::Result<()> {
+        let world = &self.case.instance.world;
+        let model = &world.robot.model;
+        let file = TraceFile {
+            unit: model.unit,
+            unit_name: &model.unit_name,
+            period: model.period,
+            radius: model.radius,
+            walls: world
+                .walls
+                .iter()
+                .map(|wall| [self.point(wall.a), self.point(wall.b)].concat())
+                .collect(),
+            score: self.outcome.score(),
+            robots: self,
         };
         serde_json::to_writer(&mut *out, &file)?;
         writeln!(out)
     }
+
+    fn point(&self, point: Vec2) -> [f64; 2] {
+        self.case.instance.world.to_user(point).to_array().map(tidy)
+    }
+
+    fn robot_entry(&self, robot: usize) -> RobotEntry<'_> {
+        let world = &self.case.instance.world;
+        let model = &world.robot.model;
+        let moments = self.moments[robot].iter();
+        let ranges = |moment: &Moment| {
+            moment.inputs[..model.sensors.len()]
+                .iter()
+                .map(|&range| f64::from(range) / 1000.0)
+                .collect()
+        };
+        let action = |moment: &Moment| {
+            Some(
+                model.actions[usize::from(moment.command.action()?)]
+                    .name
+                    .to_uppercase(),
+            )
+        };
+        let points = |moment: &Moment| {
+            let all = moment.truth.points.iter().zip(&moment.truth.valid);
+            all.filter(|&(_, &is_valid)| is_valid)
+                .map(|(&point, _)| self.point(point))
+                .collect()
+        };
+        RobotEntry {
+            seed: self.case.random_seed(robot),
+            poses: self.poses[robot]
+                .iter()
+                .map(|&pose| world.pose_to_user(pose).map(tidy))
+                .collect(),
+            ranges: moments.clone().map(ranges).collect(),
+            inputs: moments
+                .clone()
+                .map(|moment| moment.inputs.as_slice())
+                .collect(),
+            actions: moments.clone().map(action).collect(),
+            points: moments.map(points).collect(),
+        }
+    }
+}
+
+/// Rounds to six decimals, which keeps the file short.
+fn tidy(value: f64) -> f64 {
+    (value * 1e6).round() / 1e6
 }
 
 #[derive(Serialize)]
-#[serde(bound = "")]
-struct File<'a, I: Iterator<Item = Robot<'a>> + Clone> {
-    #[serde(flatten)]
-    head: serde_json::Value,
-    #[serde(serialize_with = "one_at_a_time")]
-    robots: I,
+struct TraceFile<'a> {
+    unit: f64,
+    unit_name: &'a str,
+    period: f64,
+    radius: f64,
+    walls: Vec<Vec<f64>>,
+    score: f64,
+    #[serde(serialize_with = "one_robot_at_a_time")]
+    robots: &'a Trace,
 }
 
-fn one_at_a_time<S: Serializer>(
-    items: &(impl Iterator<Item: Serialize> + Clone),
-    to: S,
-) -> Result<S::Ok, S::Error> {
-    to.collect_seq(items.clone())
+/// A large team's entries would take too much memory all at once.
+fn one_robot_at_a_time<S: Serializer>(trace: &&Trace, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq((0..trace.moments.len()).map(|robot| trace.robot_entry(robot)))
 }
 
 #[derive(Serialize)]
-struct Robot<'a> {
+struct RobotEntry<'a> {
     seed: u32,
     poses: Vec<[f64; 3]>,
     ranges: Vec<Vec<f64>>,

@@ -95,10 +95,10 @@ fn firings(
             .map(|layers| vec![0; layers.count()])
             .collect::<Vec<_>>(),
     );
-    case.watch(
+    case.watch_with_trail(
         experiment,
         &Policy::Trees(trees),
-        &mut |_, _, _, _, _| {},
+        &mut |_| {},
         &mut |robot, label| {
             let (tree, code) = (robot % codes.len(), &codes[robot % codes.len()]);
             if let Instruction::Copy { into, from, .. } = code.instructions[label as usize]

@@ -1,83 +1,103 @@
-//! The map that a team's readings add up to, saved as a ROS map.
+//! Saves the map that a team's readings add up to, as a ROS map.
 
-use evorover_lab::{Case, Error, Experiment, Policy, Result, Staged};
-use evorover_sim::{GroundTruth, Vec2};
+use evorover_lab::{Case, Error, Experiment, OccupancyGrid, Policy, Result, Staged, Weights};
+use evorover_sim::{Grid, Vec2};
 use std::path::Path;
 
+/// How our images begin, which tells them from a user's.
 const HEADER: &str = "P5\n# evorover\n";
 
-/// Writes `path` (YAML) and a PGM beside it. A cell is occupied where enough of the rays that reached it ended in it.
+/// A cell is occupied if over a quarter of the rays that reached it ended in it.
+const WEIGHTS: Weights = Weights {
+    hit: 3,
+    pass: -1,
+    least: i32::MIN,
+    most: i32::MAX,
+};
+
+// The greys that ROS's own map saver writes.
+const OCCUPIED: u8 = 0;
+const UNKNOWN: u8 = 205;
+const FREE: u8 = 254;
+
+/// Writes the YAML file `path`, and a PGM image beside it.
 pub fn save_built_map(
     experiment: &Experiment,
     case: &Case,
     policy: &Policy,
     path: &Path,
 ) -> Result<()> {
-    if !path.extension().is_some_and(|extension| {
-        extension.eq_ignore_ascii_case("yaml") || extension.eq_ignore_ascii_case("yml")
-    }) {
+    let extension = path.extension().unwrap_or_default();
+    if !extension.eq_ignore_ascii_case("yaml") && !extension.eq_ignore_ascii_case("yml") {
         return Err(Error::Input(format!(
             "{}: a ROS map's name must end in .yaml",
             path.display()
         )));
     }
     // The user did not name the image, so it replaces only one of ours.
-    let image = path.with_extension("pgm");
-    if std::fs::read(&image).is_ok_and(|old| !old.starts_with(HEADER.as_bytes())) {
+    let image_path = path.with_extension("pgm");
+    if std::fs::read(&image_path).is_ok_and(|old| !old.starts_with(HEADER.as_bytes())) {
         return Err(Error::Input(format!(
             "the map's image would replace {}; write to another name",
-            image.display()
+            image_path.display()
         )));
     }
-    let (world, unit) = (&case.instance.world, experiment.robot.model.unit);
-    let size = (experiment.settings.map_radius() as f32).max(world.extent.max_element() / 4000.0);
-    let corner = Vec2::splat(-3.5 * size);
-    let [cols, rows] = (world.extent / size)
-        .to_array()
-        .map(|count| count as usize + 8);
-    let cell = |p: Vec2| {
-        let at = (p - corner) / size;
-        (rows - 1 - (at.y as usize).min(rows - 1)) * cols + (at.x as usize).min(cols - 1)
-    };
-    let (mut passes, mut hits) = (vec![0u32; cols * rows], vec![0u32; cols * rows]);
-    let mut watch = |_, _, sensed: &GroundTruth, _: &[i32], _| {
-        for (&point, _) in sensed
-            .points
-            .iter()
-            .zip(&sensed.valid)
-            .filter(|point| *point.1)
-        {
-            let (toward, length) = (point - sensed.pose.at).normalize_and_length();
-            (0..(length / size - 0.5) as usize)
-                .map(|i| cell(sensed.pose.at + toward * size * i as f32))
-                .for_each(|at| passes[at] = passes[at].saturating_add(1));
-            hits[cell(point)] = hits[cell(point)].saturating_add(1);
-        }
-    };
-    case.watch(experiment, policy, &mut watch, &mut |_, _| {});
-    let grey = |(&hits, &passes): (&u32, &u32)| match (hits, passes) {
-        (0, 0) => 205,
-        _ if hits > passes / 3 => 0,
-        _ => 254,
-    };
-    let origin = world.to_user(corner) * unit;
+
+    let map = build(experiment, case, policy);
     let mut files = Staged::default();
-    files.add(
-        &image,
-        format!("{HEADER}{cols} {rows}\n255\n")
-            .bytes()
-            .chain(hits.iter().zip(&passes).map(grey))
-            .collect::<Vec<u8>>(),
-    )?;
-    let name = serde_json::json!(image.file_name().unwrap_or_default().to_string_lossy());
-    let (resolution, yaw) = (f64::from(size) * unit, world.frame.yaw);
-    let place = format!(
-        "resolution: {resolution:.6}\norigin: [{:.6}, {:.6}, {yaw:.6}]",
-        origin.x, origin.y
-    );
-    files.add(
-        path,
-        format!("image: {name}\nmode: trinary\n{place}\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n"),
-    )?;
+    files.add(&image_path, image(&map))?;
+    files.add(path, description(case, map.grid, &image_path))?;
     files.commit()
+}
+
+fn build(experiment: &Experiment, case: &Case, policy: &Policy) -> OccupancyGrid {
+    const MOST_CELLS_ACROSS: f32 = 4000.0;
+    let extent = case.instance.world.extent;
+    let size =
+        (experiment.settings.map_radius() as f32).max(extent.max_element() / MOST_CELLS_ACROSS);
+    // The half cell puts the outer walls through the middle of their cells.
+    let corner = Vec2::splat(-3.5 * size);
+    let grid = Grid::new(corner, corner + extent + 7.0 * size, size, usize::MAX);
+
+    let mut map = OccupancyGrid::new(grid, WEIGHTS);
+    case.watch(experiment, policy, &mut |record| {
+        let from = record.truth.pose.at;
+        let points = record.truth.points.iter().zip(&record.truth.valid);
+        for (&point, _) in points.filter(|&(_, &is_valid)| is_valid) {
+            let (toward, length) = (point - from).normalize_and_length();
+            map.add_passage(from, toward, length - 0.5 * size, |_| {});
+            map.add_hit(point);
+        }
+    });
+    map
+}
+
+fn image(map: &OccupancyGrid) -> Vec<u8> {
+    let Grid { cols, rows, .. } = map.grid;
+    let mut bytes = format!("{HEADER}{cols} {rows}\n255\n").into_bytes();
+    // An image's first row is its top.
+    for cell in (0..rows).rev().flat_map(|row| row * cols..(row + 1) * cols) {
+        bytes.push(match (map.is_seen(cell), map.is_wall(cell)) {
+            (false, _) => UNKNOWN,
+            (true, true) => OCCUPIED,
+            (true, false) => FREE,
+        });
+    }
+    bytes
+}
+
+fn description(case: &Case, grid: Grid, image_path: &Path) -> String {
+    let world = &case.instance.world;
+    let unit = world.robot.model.unit;
+    let origin = world.to_user(grid.origin) * unit;
+    // A JSON string is a YAML string too, whatever is in the name.
+    let name = serde_json::json!(image_path.file_name().unwrap_or_default().to_string_lossy());
+    format!(
+        "image: {name}\nmode: trinary\nresolution: {:.6}\norigin: [{:.6}, {:.6}, {:.6}]\n\
+         negate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n",
+        f64::from(grid.size) * unit,
+        origin.x,
+        origin.y,
+        world.frame.yaw
+    )
 }

@@ -114,7 +114,7 @@ pub fn replay(experiment: &Experiment, trace: &Trace, policy: &Policy) -> Conten
                 .collect(),
             motions: moments
                 .iter()
-                .map(|moment| moment.motion.map_or(-1, i32::from))
+                .map(|moment| moment.command.action().map_or(-1, i32::from))
                 .collect(),
         }
     });

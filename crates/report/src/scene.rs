@@ -154,7 +154,7 @@ impl Scene {
     pub fn of_readings(trace: &Trace, pixels: u32) -> Self {
         let (mut scene, sensed) = (
             Self::of_walls(&trace.case.instance.world, pixels),
-            &trace.moments[0][0].sensed,
+            &trace.moments[0][0].truth,
         );
         scene.add(
             sensed

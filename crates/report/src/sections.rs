@@ -35,12 +35,7 @@ pub fn time_course(
 ) -> Result<Figure> {
     let case = experiment.case(id)?;
     let series = programs.iter().map(|program| {
-        let outcome = case.watch(
-            experiment,
-            &program.policy,
-            &mut |_, _, _, _, _| {},
-            &mut |_, _| {},
-        );
+        let outcome = case.watch(experiment, &program.policy, &mut |_| {});
         let at = |step: u64| {
             [
                 step as f64,

@@ -1,46 +1,46 @@
-//! The simulator of evorover: worlds, rays, robots, tasks and the step loop. This crate knows nothing of programs or
-//! files. An episode's outcome depends on its inputs alone, on every processor.
+//! The simulator of evorover: worlds, robots, sensors, tasks, and a [`Simulation`] that you step.
+//!
+//! This crate knows nothing of programs or files.
+//! An episode's outcome depends only on its inputs, and is the same on every processor.
+//!
+//! | Folder | What it holds |
+//! |---|---|
+//! | `geometry` | Segments, angles and grids |
+//! | `simd` | Eight-lane helpers, and storage for a whole team's sensors |
+//! | `spatial` | Indexes that answer "what does this ray or this move hit?" |
+//! | `robot` | A robot as its user describes it, and the same laid out for speed |
+//! | `world` | Floor plans, their generators, and a plan made ready for one robot |
+//! | `sensors` | What a robot measures in each step |
+//! | `task` | What counts toward the score |
+//! | `simulation` | The state of one episode, and the phases of a step |
+//!
+//! Each folder uses only those above it.
 
-mod body;
-mod buckets;
-mod controller;
-mod episode;
-mod evidence;
-mod flood;
-mod floor;
-mod frontier;
-mod gauge;
-pub mod generate;
 mod geometry;
-mod index;
-mod inputs;
-mod lanes;
 mod noise;
-mod occupancy;
-mod outcome;
-mod plan;
 mod robot;
-mod row;
-mod sense;
-mod starts;
+mod sensors;
+mod simd;
+mod simulation;
+mod spatial;
 mod task;
 mod world;
 
-pub use controller::{Controller, Decision, GroundTruth, Watch, Watcher};
-pub use episode::{Episode, MAX_STEPS};
 pub use fearless_simd::Level;
-pub use frontier::Frontier;
-pub use gauge::{GAUGES, Gauge};
-pub use geometry::{Segment, WallKind, direction};
 pub use glam::{DVec2, Vec2};
-pub use lanes::simd_levels;
+
+pub use geometry::{Grid, Pose, Segment, WallKind, direction};
 pub use noise::mix;
-pub use occupancy::{Occupancy, Region};
-pub use outcome::Outcome;
-pub use plan::{Frame, MAX_WALLS, Plan, Wall};
 pub use robot::{
-    Action, Contact, Fault, InputGroup, InputKind, Minimum, Model, Robot, Sensor, Slide, within,
+    Action, Command, Contact, Fault, InputGroup, InputKind, Minimum, Model, OwnState,
+    PROPRIOCEPTIVE_INPUTS, ProprioceptiveInput, Proprioceptor, Robot, Sensor, Side, Slide,
+    StepMotion, Velocity, within,
 };
-pub use starts::{MAX_ROBOTS, Starts};
+pub use sensors::{GroundTruth, Observation};
+pub use simd::simd_levels;
+pub use simulation::{Controller, Episode, MAX_STEPS, Outcome, Simulation, StepRecord};
 pub use task::{Claim, Gain, Targets, Task, TaskInstance, Visits};
-pub use world::{Pose, SetupError, World};
+pub use world::{
+    Frame, MAX_ROBOTS, MAX_WALLS, Occupancy, Plan, Region, SetupError, Starts, Wall, World,
+    generate,
+};

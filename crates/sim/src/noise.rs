@@ -1,21 +1,25 @@
-//! Noise as a pure function of (case, robot, step), so that every program meets the same noise and a cast that is
-//! skipped shifts nothing.
+//! Noise as a pure function of the episode's seed, the step and the robot.
+//!
+//! There is no generator state. So every program meets the same noise in an episode, and skipping
+//! a reading shifts nothing. A hash picks a place in a small table, and the eight values from
+//! there fill one SIMD vector.
 
-use crate::lanes::{LANES, Lanes};
+use crate::simd::{LANES, Lanes};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use std::sync::LazyLock;
 
-/// Small enough to stay in the first-level cache.
+/// Entries in a table. Both tables stay in the first-level cache.
 const SIZE: usize = 2048;
 
-pub struct Noise {
-    normal: [f32; SIZE + LANES],
-    uniform: [f32; SIZE + LANES],
-}
+/// No normal value is this far from 0.
+pub const MOST_DEVIATIONS: f32 = 4.0;
 
-/// SplitMix64's finaliser.
+/// A table repeats its first entries at its end, so that eight can be read from any place.
+type NoiseTable = [f32; SIZE + LANES];
+
+/// Scrambles a number. This is SplitMix64's finaliser.
 #[inline(always)]
 pub fn mix(mut x: u64) -> u64 {
     x = (x ^ (x >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -23,24 +27,35 @@ pub fn mix(mut x: u64) -> u64 {
     x ^ (x >> 31)
 }
 
-/// Five independent places in the tables.
+/// What noise is drawn for. Draws for different purposes are independent.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Sensing,
+    Motion,
+}
+
+/// One hash, which gives five independent places in the tables.
 #[derive(Clone, Copy)]
 pub struct Draw(u64);
 
 impl Draw {
-    /// `index` is a robot, or eight sensors of the team's row.
+    /// `index` is a robot for motion, and a chunk of eight of the team's sensors for sensing.
     #[inline(always)]
-    pub fn new(case: u64, step: u32, index: usize, purpose: usize) -> Self {
-        Self(mix(case.wrapping_add(
-            u64::from(step) << 32 | (index as u64) << 8 | purpose as u64,
-        )))
+    pub fn new(seed: u64, step: u32, index: usize, purpose: Purpose) -> Self {
+        let key = u64::from(step) << 32 | (index as u64) << 8 | purpose as u64;
+        Self(mix(seed.wrapping_add(key)))
     }
 
     #[inline(always)]
-    fn window(self, table: &[f32; SIZE + LANES], which: u32) -> &Lanes {
-        let at = (self.0 >> (12 * which)) as usize % SIZE;
-        table[at..].first_chunk().expect("the table is padded")
+    fn window(self, table: &NoiseTable, place: u32) -> &Lanes {
+        let start = (self.0 >> (12 * place)) as usize % SIZE;
+        table[start..].first_chunk().expect("the table is padded")
     }
+}
+
+pub struct Noise {
+    normal: NoiseTable,
+    uniform: NoiseTable,
 }
 
 impl Noise {
@@ -49,19 +64,21 @@ impl Noise {
         &TABLES
     }
 
-    /// Stratified Box-Muller pairs, mirrored and scaled to a mean of exactly 0 and a deviation of 1.
+    /// A small random sample would be biased, so the normal values are stratified Box-Muller
+    /// pairs, mirrored and scaled to a mean of exactly 0 and a deviation of exactly 1.
     fn build() -> Self {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
         let strata = SIZE / 4;
-        let mut normal: Vec<f64> = (0..strata)
-            .flat_map(|i| {
-                let radius = (-2.0 * libm::log((i as f64 + 0.5) / strata as f64)).sqrt();
-                let (sin, cos) = libm::sincos(rng.random_range(0.0..std::f64::consts::TAU));
-                [sin, cos, -sin, -cos].map(|v| v * radius)
-            })
-            .collect();
-        let deviation = (normal.iter().map(|v| v * v).sum::<f64>() / SIZE as f64).sqrt();
+        let mut normal = Vec::with_capacity(SIZE);
+        for stratum in 0..strata {
+            let radius = (-2.0 * libm::log((stratum as f64 + 0.5) / strata as f64)).sqrt();
+            let (sin, cos) = libm::sincos(rng.random_range(0.0..std::f64::consts::TAU));
+            normal.extend([sin, cos, -sin, -cos].map(|part| part * radius));
+        }
+        let deviation =
+            (normal.iter().map(|value| value * value).sum::<f64>() / SIZE as f64).sqrt();
         let mut uniform: Vec<f64> = (0..SIZE).map(|i| (i as f64 + 0.5) / SIZE as f64).collect();
+
         normal.shuffle(&mut rng);
         uniform.shuffle(&mut rng);
         Self {
@@ -70,13 +87,15 @@ impl Noise {
         }
     }
 
+    /// Eight standard normal values. `place`, from 0 to 4, picks one of the draw's five places.
     #[inline(always)]
-    pub fn normal(&self, draw: Draw, which: u32) -> &Lanes {
-        draw.window(&self.normal, which)
+    pub fn normal(&self, draw: Draw, place: u32) -> &Lanes {
+        draw.window(&self.normal, place)
     }
 
+    /// Eight values between 0 and 1.
     #[inline(always)]
-    pub fn uniform(&self, draw: Draw, which: u32) -> &Lanes {
-        draw.window(&self.uniform, which)
+    pub fn uniform(&self, draw: Draw, place: u32) -> &Lanes {
+        draw.window(&self.uniform, place)
     }
 }

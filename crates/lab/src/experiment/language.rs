@@ -1,7 +1,7 @@
 //! What programs can say about one robot.
 
 use evorover_gp::{self as gp, Value, Vocabulary, thousandths};
-use evorover_sim::{Action, Fault, GAUGES, InputKind, Model, Robot};
+use evorover_sim::{Action, Fault, InputKind, Model, Robot};
 
 fn bearing(degrees: f64) -> String {
     match (degrees + 180.0).rem_euclid(360.0) - 180.0 {
@@ -76,11 +76,11 @@ pub fn vocabulary(robot: &Robot) -> Result<Vocabulary, Fault> {
                 "points",
                 (0, Value::MAX),
             ),
-            &InputKind::Gauge(i) => (
-                GAUGES[i].name.into(),
-                GAUGES[i].meaning.into(),
-                GAUGES[i].unit,
-                GAUGES[i].bounds,
+            &InputKind::Proprioceptive(i) => (
+                robot.proprioception[i].name.into(),
+                robot.proprioception[i].meaning.into(),
+                robot.proprioception[i].unit,
+                robot.proprioception[i].bounds,
             ),
         };
         gp::Input {

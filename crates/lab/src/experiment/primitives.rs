@@ -2,7 +2,7 @@
 
 use super::settings::Settings;
 use evorover_gp::{ONE, Op, Primitives, Span, Terminal, Value, Vocabulary, thousandths};
-use evorover_sim::{Fault, GAUGES, InputGroup, InputKind, Model, Robot};
+use evorover_sim::{Fault, InputGroup, InputKind, Model, Robot};
 
 /// The thresholds that are worth trying on a terminal.
 fn span(op: Op, robot: &Robot, settings: &Settings) -> Option<Span> {
@@ -21,8 +21,8 @@ fn span(op: Op, robot: &Robot, settings: &Settings) -> Option<Span> {
         Op::Input(i) => match robot.inputs[usize::from(i)] {
             InputKind::Range { .. } | InputKind::Minimum { .. } => distance,
             InputKind::Evidence { .. } => Span(3 * ONE, 1000 * ONE),
-            InputKind::Gauge(i) => {
-                let (low, high) = (GAUGES[i].thresholds)(settings.team.size as Value);
+            InputKind::Proprioceptive(i) => {
+                let (low, high) = (robot.proprioception[i].thresholds)(settings.team.size as Value);
                 Span(low, high)
             }
         },
@@ -111,7 +111,7 @@ pub fn primitives(
         )),
         Err(cause) => Err((format!("search.{key}"), format!("is wrong: {cause}"))),
     };
-    let inputs = |group, wanted: fn(&InputKind) -> bool| {
+    let inputs = |group, wanted: &dyn Fn(&InputKind) -> bool| {
         let all = (0..robot.inputs.len())
             .filter(|&i| robot.model.inputs.contains(&group) && wanted(&robot.inputs[i]));
         all.map(|i| Op::Input(i as u16)).collect()
@@ -128,19 +128,19 @@ pub fn primitives(
             word.to_lowercase()
         };
         let ops: Vec<Op> = match group.as_str() {
-            "ranges" => inputs(InputGroup::Ranges, |kind| {
+            "ranges" => inputs(InputGroup::Ranges, &|kind| {
                 matches!(kind, InputKind::Range { .. })
             }),
-            "evidence" => inputs(InputGroup::Evidence, |kind| {
+            "evidence" => inputs(InputGroup::Evidence, &|kind| {
                 matches!(kind, InputKind::Evidence { .. })
             }),
             "bump" => inputs(
                 InputGroup::Bump,
-                |kind| matches!(kind, &InputKind::Gauge(i) if GAUGES[i].name == "BUMP"),
+                &|kind| matches!(kind, &InputKind::Proprioceptive(i) if robot.proprioception[i].name == "BUMP"),
             ),
             "heading" => inputs(
                 InputGroup::Heading,
-                |kind| matches!(kind, &InputKind::Gauge(i) if GAUGES[i].name == "HEADING"),
+                &|kind| matches!(kind, &InputKind::Proprioceptive(i) if robot.proprioception[i].name == "HEADING"),
             ),
             "actions" => (0..robot.model.actions.len() as u16)
                 .map(Op::Action)

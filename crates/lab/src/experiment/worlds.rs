@@ -5,7 +5,10 @@ use super::layers::BACKSLASH;
 use super::settings::{MapEntry, Settings, StartRule, StartSetting, WorldKind, spelling};
 use crate::error::{Error, Result};
 use crate::seeds::{Purpose, derive, stream};
+use crate::{Compiled, Policy, pilot::ProgramController, planners::Frontier};
+use evorover_gp::Label;
 use evorover_maps::{Options, read_text};
+use evorover_sim::{Episode, Outcome, Simulation, StepRecord, mix};
 use evorover_sim::{MAX_STEPS, Plan, Pose, Starts, Task, TaskInstance, World, generate};
 use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
@@ -304,5 +307,84 @@ impl Experiment {
             _ => self.settings.usual_steps() as f64,
         };
         (steps.round() as u32).clamp(1, MAX_STEPS)
+    }
+}
+impl Case {
+    /// What starts one robot's `RAND`.
+    pub fn random_seed(&self, robot: usize) -> u32 {
+        (mix(self.seed ^ robot as u64) as u32).max(1)
+    }
+
+    /// The whole episode, as the simulator takes it.
+    pub fn episode(&self, experiment: &Experiment) -> Episode<'_> {
+        Episode {
+            instance: &self.instance,
+            starts: &self.starts,
+            steps: self.steps,
+            seed: self.seed,
+            measure_overlap: true,
+            level: experiment.level,
+        }
+    }
+
+    /// The episode at its start, for a caller that steps it.
+    pub fn simulation(&self, experiment: &Experiment) -> Simulation {
+        Simulation::of(self.episode(experiment))
+    }
+
+    /// Runs the first `steps` steps at full speed.
+    pub fn run(
+        &self,
+        experiment: &Experiment,
+        compiled: &Compiled,
+        steps: u32,
+        measure_overlap: bool,
+    ) -> Outcome {
+        let mut controller = ProgramController::new(compiled, self.random_seeds(), |_, _| {});
+        Episode {
+            steps,
+            measure_overlap,
+            ..self.episode(experiment)
+        }
+        .run(&mut controller)
+    }
+
+    /// Runs the whole episode, and shows each robot's every step.
+    pub fn watch(
+        &self,
+        experiment: &Experiment,
+        policy: &Policy,
+        show: &mut dyn FnMut(StepRecord),
+    ) -> Outcome {
+        self.watch_with_trail(experiment, policy, show, &mut |_, _| {})
+    }
+
+    /// As [`Self::watch`]. Before each step, `trail` is shown each instruction that the robot ran.
+    pub fn watch_with_trail(
+        &self,
+        experiment: &Experiment,
+        policy: &Policy,
+        show: &mut dyn FnMut(StepRecord),
+        trail: &mut dyn FnMut(usize, Label),
+    ) -> Outcome {
+        let episode = self.episode(experiment);
+        match policy {
+            Policy::Trees(individual) => {
+                let compiled = Compiled::new(individual, experiment);
+                episode.watch(
+                    &mut ProgramController::new(&compiled, self.random_seeds(), trail),
+                    show,
+                )
+            }
+            Policy::Frontier => {
+                let mut planner =
+                    Frontier::new(&self.instance.world, &experiment.task, self.starts.len());
+                episode.watch(&mut planner, show)
+            }
+        }
+    }
+
+    fn random_seeds(&self) -> impl Iterator<Item = u32> {
+        (0..self.starts.len()).map(|robot| self.random_seed(robot))
     }
 }

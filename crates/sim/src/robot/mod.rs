@@ -1,8 +1,136 @@
-//! Robots: a model is data, and a [`Robot`] is a model checked and laid out for the step loop.
+//! Robots. A [`Model`] is what the user wrote. A [`Robot`] is a model laid out for the simulation.
 
-mod layout;
+mod body;
+mod check;
+mod inputs;
 mod model;
+mod motion;
+mod proprioception;
+mod sensor_layout;
 
-pub(crate) use layout::{Bank, Sheaf};
-pub use layout::{InputKind, Motion, Robot};
-pub use model::{Action, Contact, Fault, InputGroup, Minimum, Model, Sensor, Slide, within};
+pub(crate) use body::Body;
+pub use check::{Fault, within};
+pub use inputs::InputKind;
+pub use model::{Action, Contact, InputGroup, Minimum, Model, Sensor, Side, Slide};
+pub use motion::{Command, StepMotion, Velocity};
+pub use proprioception::{OwnState, PROPRIOCEPTIVE_INPUTS, ProprioceptiveInput, Proprioceptor};
+pub(crate) use sensor_layout::{RayPacket, SensorBank};
+
+use crate::simd::LANES;
+use crate::spatial::HEADING_STEP;
+use glam::Vec2;
+
+/// A model with everything that follows from it worked out once. It never changes in an episode.
+pub struct Robot {
+    pub model: Model,
+    /// What a controller is given, in order.
+    pub inputs: Vec<InputKind>,
+    /// What the robot knows of itself. [`InputKind::Proprioceptive`] refers to this.
+    pub proprioception: Vec<ProprioceptiveInput>,
+    /// One step of each of the model's actions.
+    pub motions: Vec<StepMotion>,
+    /// The longest move in one step, noise included.
+    pub stride: f32,
+    /// Whether every ray and heading stays a multiple of 15°, given a start that is.
+    pub has_discrete_headings: bool,
+    /// Whether the same pose always gives the same readings, and the same action the same move.
+    pub is_deterministic: bool,
+    /// The sensors of a team of eight, in chunks of eight. Larger teams repeat them.
+    pub(crate) banks: Vec<SensorBank>,
+    /// Every sensor's rays, as unit vectors in the robot's own frame.
+    pub(crate) rays: Vec<Vec2>,
+    pub(crate) packets: Vec<RayPacket>,
+    /// The farthest that a sensor is from the centre.
+    pub(crate) sensor_offset: f32,
+}
+
+impl Robot {
+    /// `model` must have passed [`Model::check`].
+    pub fn new(model: Model) -> Self {
+        Self::with_proprioception(model, PROPRIOCEPTIVE_INPUTS.to_vec())
+    }
+
+    /// A robot with other proprioceptive inputs than the usual ones.
+    pub fn with_proprioception(model: Model, proprioception: Vec<ProprioceptiveInput>) -> Self {
+        let motions: Vec<StepMotion> = model
+            .actions
+            .iter()
+            .map(|action| StepMotion::of_action(&model, action))
+            .collect();
+        let banks: Vec<SensorBank> = (0..model.sensors.len())
+            .map(|chunk| SensorBank::new(&model, chunk * LANES))
+            .collect();
+        let (rays, packets) = sensor_layout::rays_and_packets(&model);
+
+        let moves_exactly = motions
+            .iter()
+            .all(|motion| motion.noise == 0.0 && motion.drift == 0.0);
+        let senses_exactly = model.lag == 0
+            && banks
+                .iter()
+                .all(|bank| !bank.has_noise() && !bank.has_dropouts());
+        let turns_by_steps = motions
+            .iter()
+            .all(|motion| motion.turn % HEADING_STEP == 0.0);
+        let is_thin_and_aligned = |sensor: &Sensor| {
+            sensor.cone == 0.0
+                && sensor.offset == [0.0; 2]
+                && sensor.angle % f64::from(HEADING_STEP) == 0.0
+        };
+
+        Self {
+            inputs: inputs::list(&model, proprioception.len()),
+            stride: motions
+                .iter()
+                .map(|motion| motion.longest_move(&model))
+                .fold(0.0, f32::max),
+            has_discrete_headings: moves_exactly
+                && turns_by_steps
+                && model.sensors.iter().all(is_thin_and_aligned),
+            is_deterministic: moves_exactly && senses_exactly,
+            sensor_offset: packets
+                .iter()
+                .map(|packet| packet.offset.length())
+                .fold(0.0, f32::max),
+            model,
+            proprioception,
+            motions,
+            banks,
+            rays,
+            packets,
+        }
+    }
+
+    /// The least and greatest reading that a sensor gives, in thousandths.
+    pub fn reading_limits(&self, sensor: usize) -> (i32, i32) {
+        let bank = &self.banks[sensor / LANES];
+        let lane = sensor % LANES;
+        let reading = |range: f32| {
+            let increments = (range * bank.increments_per_unit[lane] + 0.5) as i32;
+            increments.saturating_mul(bank.increment[lane])
+        };
+        (reading(bank.min_range[lane]), reading(bank.max_range[lane]))
+    }
+
+    /// One sensor's rays, as unit vectors in the robot's own frame.
+    pub fn rays_of(&self, sensor: usize) -> impl Iterator<Item = &Vec2> {
+        let packets = self
+            .packets
+            .iter()
+            .filter(move |packet| packet.sensor == sensor);
+        packets.flat_map(|packet| &self.rays[packet.rays.clone()])
+    }
+
+    /// How far its fastest action takes it in one step.
+    pub fn pace(&self) -> f32 {
+        self.motions
+            .iter()
+            .map(|motion| motion.chord.length())
+            .fold(0.0, f32::max)
+    }
+
+    /// One step at a velocity, cut down to what the robot can do.
+    pub(crate) fn motion_at(&self, velocity: Velocity) -> StepMotion {
+        StepMotion::of_velocity(&self.model, velocity, self.pace())
+    }
+}

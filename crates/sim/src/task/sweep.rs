@@ -1,53 +1,54 @@
-//! Sweeping: the floor as a lattice of spots.
+//! Sweeping: the floor is a grid of spots, and a round tool must pass over each.
 
-use super::{Claim, MAX_TARGETS, Visits, too_fine};
+use super::{Claim, Visits, target_grid};
 use crate::geometry::{Grid, nearest_to_origin};
 use crate::world::{SetupError, World};
 use glam::Vec2;
 
+/// In place of a spot's number, for a cell that has none.
+const NO_SPOT: u32 = u32::MAX;
+
 pub struct Spots {
-    lattice: Grid,
-    /// Each cell's spot number, or `u32::MAX`.
+    grid: Grid,
+    /// The number of each cell's spot.
     numbers: Vec<u32>,
     centres: Vec<Vec2>,
-    /// Whether a wall is within the tool's reach of each spot, and so might be in between.
-    by_wall: Vec<bool>,
+    /// For each spot, whether a wall is near enough to come between it and the robot.
+    is_by_wall: Vec<bool>,
+    /// The tool's radius.
     radius: f32,
 }
 
 impl Spots {
     /// The spots are those that the tool can pass over from somewhere that the robot can go.
     pub fn new(world: &World, radius: f32) -> Result<Self, SetupError> {
-        let size = 0.7 * radius;
-        let lattice = Grid::new(Vec2::ZERO, world.extent, size, MAX_TARGETS);
-        if lattice.size > size {
-            return Err(too_fine("sweep_radius", MAX_TARGETS));
-        }
-        let mut near_wall = vec![false; lattice.cells()];
+        let grid = target_grid(Vec2::ZERO, world.extent, 0.7 * radius, "sweep_radius")?;
+
+        // Only a tool that is wider than the body could reach through a wall.
+        let mut is_near_wall = vec![false; grid.cells()];
         if radius > world.robot.model.radius as f32 {
             for wall in &world.walls {
-                lattice.each_near(wall.a, wall.b, radius, |col, row| {
-                    near_wall[row * lattice.cols + col] = true
+                grid.each_near(wall.a, wall.b, radius, |col, row| {
+                    is_near_wall[grid.cell_at(col, row)] = true
                 });
             }
         }
+
         let mut spots = Self {
-            lattice,
-            numbers: vec![u32::MAX; lattice.cells()],
+            grid,
+            numbers: vec![NO_SPOT; grid.cells()],
             centres: Vec::new(),
-            by_wall: Vec::new(),
+            is_by_wall: Vec::new(),
             radius,
         };
-        let floor = &world.floor;
-        for (cell, &by_wall) in near_wall.iter().enumerate() {
-            let spot = lattice.centre(cell);
-            let in_sight = |from| !by_wall || world.in_sight(from, spot);
-            if floor.reaches(spot)
-                || (floor.is_open(spot) && floor.reached_near(spot, radius, in_sight).is_some())
-            {
+        for (cell, &is_by_wall) in is_near_wall.iter().enumerate() {
+            let spot = grid.centre(cell);
+            if world.floor.is_within_reach(spot, radius, |from| {
+                !is_by_wall || world.in_sight(from, spot)
+            }) {
                 spots.numbers[cell] = spots.centres.len() as u32;
                 spots.centres.push(spot);
-                spots.by_wall.push(by_wall);
+                spots.is_by_wall.push(is_by_wall);
             }
         }
         Ok(spots)
@@ -60,22 +61,25 @@ impl Visits for Spots {
     }
 
     fn size(&self) -> f32 {
-        self.lattice.size
+        self.grid.size
     }
 
     fn visit(&self, world: &World, from: Vec2, to: Vec2, mut claim: Claim) {
-        let reach = self.radius - 0.499 * self.lattice.size;
-        self.lattice
+        // A spot is a cell's centre, so the box of cells can be half a cell smaller than the swath.
+        let reach = self.radius - 0.499 * self.grid.size;
+        self.grid
             .each_in_box(from.min(to) - reach, from.max(to) + reach, |col, row| {
-                let number = self.numbers[row * self.lattice.cols + col] as usize;
-                if claim.is_open(number) {
-                    let spot = self.lattice.centre_at(col, row);
-                    let gap = nearest_to_origin(from - spot, to - spot);
-                    if gap.length_squared() <= self.radius * self.radius
-                        && (!self.by_wall[number] || world.in_sight(spot + gap, spot))
-                    {
-                        claim.reach(number);
-                    }
+                let number = self.numbers[self.grid.cell_at(col, row)] as usize;
+                if !claim.is_open(number) {
+                    return;
+                }
+                let spot = self.grid.centre_at(col, row);
+                let to_path = nearest_to_origin(from - spot, to - spot);
+                let is_under_tool = to_path.length_squared() <= self.radius * self.radius;
+                if is_under_tool
+                    && (!self.is_by_wall[number] || world.in_sight(spot + to_path, spot))
+                {
+                    claim.reach(number);
                 }
             });
     }

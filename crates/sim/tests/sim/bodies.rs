@@ -1,58 +1,76 @@
+//! How bodies move, collide and start.
+
+use crate::oracle::{crosses_a_wall, distance_to_walls};
 use crate::*;
-use parry2d_f64::query::PointQuery;
 use proptest::prelude::*;
+
+const CONTACT_RULES: [(Contact, Slide); 3] = [
+    (Contact::Slide, Slide::AlongWall),
+    (Contact::Slide, Slide::ByAxes),
+    (Contact::Stop, Slide::ByAxes),
+];
+
+fn check_no_overlaps(seed: u64, is_point: bool, is_noisy: bool, rule: usize, robots: usize) {
+    let plan = any_plan(seed);
+    let stride = width(&plan) / 100.0;
+    let radius = if is_point { 0.0 } else { 0.6 * stride };
+    let (contact, slide) = CONTACT_RULES[rule];
+    let motion_noise = if is_noisy { 0.2 } else { 0.0 };
+    let model = Model {
+        contact,
+        slide,
+        motion_noise,
+        sensors: vec![sensor(0.0)],
+        ..model(plan.unit, radius, stride, 30.0)
+    };
+    let arena = arena(&plan, model);
+    let world = &arena.world;
+    let starts = Starts::Together
+        .place(world, robots, &mut rng(seed))
+        .unwrap();
+
+    let recording = record(&arena, &starts, 120, pushy);
+    assert!(recording.outcome.collisions > 0);
+    let position = |robot: usize, step: usize| recording.robots[robot][step].truth.pose.at;
+    for (robot, step) in (0..robots).flat_map(|robot| (1..120).map(move |step| (robot, step))) {
+        let from = position(robot, step - 1);
+        let to = position(robot, step);
+        let gap = distance_to_walls(world, to);
+        assert!(gap > 0.0 && gap >= radius - 2.0 * f64::from(world.tolerance));
+
+        let corner = Vec2::new(to.x, from.y);
+        let slid_by_axes = (contact, slide) == (Contact::Slide, Slide::ByAxes)
+            && !crosses_a_wall(world, from, corner)
+            && !crosses_a_wall(world, corner, to);
+        assert!(slid_by_axes || !crosses_a_wall(world, from, to));
+        assert!(
+            (0..robot).all(|other| f64::from(position(other, step).distance(to)) >= 2.0 * radius)
+        );
+    }
+}
 
 proptest! {
     #![proptest_config(seeded(30))]
 
     #[test]
-    fn no_robot_crosses_or_overlaps_anything(seed: u64, point: bool, noisy: bool, contact in 0..3usize, robots in 15..50usize) {
-        let plan = any_plan(seed);
-        let stride = plan.bounds().1.x / 100.0;
-        let mut model = model(plan.unit, if point { 0.0 } else { 0.6 * stride }, stride, 30.0);
-        (model.contact, model.slide) = [(Contact::Slide, Slide::AlongWall), (Contact::Slide, Slide::ByAxes), (Contact::Stop, Slide::ByAxes)][contact];
-        model.motion_noise = if noisy { 0.2 } else { 0.0 };
-        model.sensors.truncate(1);
-        let (radius, world) = (model.radius, world(&plan, model));
-        let starts = Starts::Together.place(&world, robots, &mut rng(seed)).unwrap();
-        let (outcome, log) = run(&world, mapping(&world), &starts, 120, pushy);
-        prop_assert!(outcome.collisions > 0);
-        let walls = oracle_walls(&world);
-        for (robot, steps) in log.iter().enumerate() {
-            for (step, pair) in steps.windows(2).enumerate() {
-                let [from, to] = [0, 1].map(|i| pair[i].0.pose.at);
-                let nearest = walls.iter().map(|wall| wall.distance_to_local_point(oracle_point(to), true)).fold(f64::MAX, f64::min);
-                prop_assert!(nearest > 0.0 && nearest >= radius - 2.0 * f64::from(world.tolerance));
-                let crosses = |a: Vec2, b: Vec2| world.walls.iter().any(|wall| {
-                    let side = |p: Vec2, q: Vec2, r: Vec2| (q.as_dvec2() - p.as_dvec2()).perp_dot(r.as_dvec2() - p.as_dvec2());
-                    side(a, b, wall.a) * side(a, b, wall.b) < 0.0 && side(wall.a, wall.b, a) * side(wall.a, wall.b, b) < 0.0
-                });
-                let corner = Vec2::new(to.x, from.y);
-                prop_assert!(!crosses(from, to) || (contact == 1 && !crosses(from, corner) && !crosses(corner, to)));
-                prop_assert!(log[..robot].iter().all(|other| f64::from(other[step + 1].0.pose.at.distance(to)) >= 2.0 * radius));
-            }
-        }
+    fn no_robot_crosses_or_overlaps_anything(
+        seed: u64, is_point: bool, is_noisy: bool, rule in 0..3usize, robots in 15..50usize
+    ) {
+        check_no_overlaps(seed, is_point, is_noisy, rule, robots);
     }
 }
 
 #[test]
 fn each_contact_rule_ends_a_blocked_move_its_own_way() {
     let end = |contact| {
-        let world = world(
+        let arena = arena(
             &square(10.0),
             Model {
                 contact,
                 ..model(1.0, 0.5, 1.0, 15.0)
             },
         );
-        let outcome = run(
-            &world,
-            mapping(&world),
-            &[pose(9.0, 2.0, 30.0)],
-            3,
-            |_, _| Some(0),
-        )
-        .0;
+        let outcome = record(&arena, &[pose(9.0, 2.0, 30.0)], 3, |_, _| FORWARD).outcome;
         (outcome.last_poses[0].at, outcome.collisions, outcome.steps)
     };
     assert_eq!(end(Contact::Slide), (Vec2::new(9.0, 3.5), 3, 3));
@@ -64,67 +82,52 @@ fn each_contact_rule_ends_a_blocked_move_its_own_way() {
 fn arcs_close_into_a_circle_and_odometry_misses_drift() {
     let mut model = model(1.0, 0.1, 0.1, 10.0);
     model.actions[0].turn = 10.0;
-    let exact = world(&square(10.0), model.clone());
-    assert!(
-        run(
-            &exact,
-            mapping(&exact),
-            &[pose(5.0, 5.0, 0.0)],
-            36,
-            |_, _| Some(0)
-        )
-        .0
-        .last_poses[0]
-            .at
-            .distance(Vec2::splat(5.0))
-            < 1e-4
-    );
+    let start = [pose(5.0, 5.0, 0.0)];
 
-    let drifting = world(
-        &square(10.0),
-        Model {
-            drift: 5.0,
-            ..model
-        },
-    );
-    let (sensed, inputs) = run(
-        &drifting,
-        mapping(&drifting),
-        &[pose(5.0, 5.0, 0.0)],
+    let circle = record(&arena(&square(10.0), model.clone()), &start, 36, |_, _| {
+        FORWARD
+    });
+    assert!(circle.outcome.last_poses[0].at.distance(Vec2::splat(5.0)) < 1e-4);
+
+    let drifting = record(
+        &arena(
+            &square(10.0),
+            Model {
+                drift: 5.0,
+                ..model
+            },
+        ),
+        &start,
         10,
-        |_, _| Some(0),
-    )
-    .1[0]
-        .pop()
-        .unwrap();
+        |_, _| FORWARD,
+    );
+    let Seen { truth, inputs } = &drifting.robots[0][9];
     assert_eq!(inputs[inputs.len() - 2], 90_000);
-    assert!((sensed.pose.heading - 90.0).abs() > 0.01);
+    assert!((truth.pose.heading - 90.0).abs() > 0.01);
 }
 
 #[test]
 fn starts_that_cannot_be_are_refused_with_the_fix() {
     let world = world(&square(4.0), model(1.0, 0.5, 0.1, 15.0));
-    let cause = |starts: Starts, robots| starts.place(&world, robots, &mut rng(1)).unwrap_err().0;
+    let cause = |starts: Starts, robots| {
+        starts
+            .place(&world, robots, &mut rng(1))
+            .unwrap_err()
+            .to_string()
+    };
     assert!(cause(Starts::Random, 30).contains("lower `team.size`"));
     assert!(cause(Starts::Given(vec![[0.2, 2.0, 0.0]]), 1).contains("inside a wall"));
     assert!(cause(Starts::Given(vec![[9.0, 2.0, 0.0]]), 1).contains("outside"));
     assert!(cause(Starts::Given(vec![[2.0, 2.0, 0.0], [2.5, 2.0, 0.0]]), 2).contains("overlaps"));
-    let giant = World::new(
-        &square(4.0),
-        Arc::new(Robot::new(model(1.0, 2.5, 0.1, 15.0))),
-        &[],
-    );
-    assert!(giant.err().unwrap().0.contains("fits nowhere"));
+
+    let giant = Arc::new(Robot::new(model(1.0, 2.5, 0.1, 15.0)));
+    let error = World::new(&square(4.0), giant, &[]).err().unwrap();
+    assert!(error.to_string().contains("fits nowhere"));
 }
 
 #[test]
 fn any_number_of_point_robots_may_share_a_start() {
     let world = world(&square(4.0), model(1.0, 0.0, 0.1, 15.0));
-    assert_eq!(
-        Starts::Given(vec![[2.0, 2.0, 0.0]; 300])
-            .place(&world, 300, &mut rng(1))
-            .unwrap()
-            .len(),
-        300
-    );
+    let starts = Starts::Given(vec![[2.0, 2.0, 0.0]; 300]);
+    assert_eq!(starts.place(&world, 300, &mut rng(1)).unwrap().len(), 300);
 }

@@ -1,5 +1,9 @@
+//! The simulator's tests, and the robots and worlds that they share.
+
 mod bodies;
+mod oracle;
 mod rays;
+mod stepping;
 mod tasks;
 mod worlds;
 
@@ -8,6 +12,8 @@ use proptest::test_runner::{Config, RngSeed};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use std::sync::Arc;
+
+const FORWARD: Command = Command::Action(0);
 
 fn seeded(cases: u32) -> Config {
     Config {
@@ -22,69 +28,48 @@ fn rng(seed: u64) -> Xoshiro256PlusPlus {
     Xoshiro256PlusPlus::seed_from_u64(seed)
 }
 
+/// One thin ray from the centre.
 fn sensor(angle: f64) -> Sensor {
-    let name = format!("S{angle}");
-    Sensor {
-        name,
-        angle,
-        offset: [0.0; 2],
-        cone: 0.0,
-        rays: None,
-        lidar: false,
-        min_range: 0.0,
-        max_range: None,
-        resolution: None,
-        noise: None,
-        dropout: None,
-    }
+    serde_json::from_value(serde_json::json!({"name": format!("S{angle}"), "angle": angle}))
+        .unwrap()
 }
 
-/// A noise-free robot with a ray every 15°. Its motions are forward, back, left and right by `turn`.
+/// A noise-free robot with a ray every 15°. Its actions are forward, back, left and right by `turn`.
 fn model(unit: f64, radius: f64, stride: f64, turn: f64) -> Model {
-    let action = |name: &str, forward, turn| Action {
-        name: name.into(),
-        forward,
-        left: 0.0,
-        turn,
-        steps: None,
-        noise: None,
-    };
-    Model {
-        model: "custom".into(),
-        unit,
-        unit_name: "u".into(),
-        period: 1.0,
-        radius,
-        contact: Contact::Slide,
-        slide: Slide::AlongWall,
-        max_speed: None,
-        max_turn_rate: None,
-        start_heading_step: turn,
-        inputs: vec![InputGroup::Ranges, InputGroup::Evidence],
-        range_noise: 0.0,
-        noise_floor: 0.0,
-        dropout: 0.0,
-        lag: 0,
-        position_noise: 0.0,
-        motion_noise: 0.0,
-        drift: 0.0,
-        evidence_cells: 32,
-        actions_return: None,
-        constants: Default::default(),
-        minima: vec![],
-        sensors: (0..24).map(|i| sensor(15.0 * f64::from(i))).collect(),
-        actions: vec![
-            action("F", stride, 0.0),
-            action("B", -stride, 0.0),
-            action("L", 0.0, turn),
-            action("R", 0.0, -turn),
+    let keys = serde_json::json!({
+        "model": "custom", "unit": unit, "unit_name": "u", "period": 1, "radius": radius,
+        "contact": "slide", "slide": "along-wall", "start_heading_step": turn,
+        "inputs": ["ranges", "evidence"], "range_noise": 0, "noise_floor": 0, "dropout": 0,
+        "lag": 0, "position_noise": 0, "motion_noise": 0, "drift": 0, "evidence_cells": 32,
+        "constants": {}, "minima": [],
+        "sensors": (0..24).map(|step| sensor(15.0 * f64::from(step))).collect::<Vec<_>>(),
+        "actions": [
+            {"name": "F", "forward": stride}, {"name": "B", "forward": -stride},
+            {"name": "L", "turn": turn}, {"name": "R", "turn": -turn},
         ],
-    }
+    });
+    serde_json::from_value(keys).unwrap()
 }
 
 fn world(plan: &Plan, model: Model) -> World {
     model.check().unwrap();
     World::new(plan, Arc::new(Robot::new(model)), &[]).unwrap()
+}
+
+fn instance(task: Task, world: World) -> Arc<TaskInstance> {
+    Arc::new(TaskInstance::new(&task, world).unwrap())
+}
+
+/// A world with a coarse mapping task, for tests that are not about the task.
+fn arena(plan: &Plan, model: Model) -> Arc<TaskInstance> {
+    let world = world(plan, model);
+    instance(
+        Task::Mapping {
+            spacing: world.extent.x / 100.0,
+            radius: world.extent.x / 200.0,
+        },
+        world,
+    )
 }
 
 /// A square room in metres.
@@ -97,14 +82,9 @@ fn square(side: f64) -> Plan {
 /// Scattered blocked cells, many of which touch only at a corner.
 fn speckled(seed: u64, smooth: bool) -> Plan {
     let mut rng = rng(seed);
-    let mut grid = Occupancy::new(
-        24,
-        (0..24 * 24)
-            .map(|_| rng.random_bool(0.75))
-            .collect::<Vec<_>>(),
-    );
-    let arena = grid.regions()[0].member;
-    grid.trace(arena, 1.0, smooth).unwrap()
+    let mut grid = Occupancy::new(24, (0..24 * 24).map(|_| rng.random_bool(0.75)));
+    let largest = grid.regions()[0];
+    grid.trace(largest.member, 1.0, smooth).unwrap()
 }
 
 fn any_plan(seed: u64) -> Plan {
@@ -117,87 +97,9 @@ fn any_plan(seed: u64) -> Plan {
     }
 }
 
-/// Takes the motions that a function of (robot, its step) gives.
-struct Scripted<F> {
-    inputs: Vec<Vec<i32>>,
-    reads: Vec<bool>,
-    steps: Vec<u32>,
-    script: F,
-}
-
-impl<F: FnMut(usize, u32) -> Option<u16>> Controller for Scripted<F> {
-    fn reads(&self) -> &[bool] {
-        &self.reads
-    }
-    fn inputs(&mut self, robot: usize) -> &mut [i32] {
-        &mut self.inputs[robot]
-    }
-    fn is_holding(&self, _: usize) -> bool {
-        false
-    }
-    fn decide(&mut self, robot: usize) -> Decision {
-        self.steps[robot] += 1;
-        Decision {
-            motion: (self.script)(robot, self.steps[robot] - 1),
-            new_pass: false,
-        }
-    }
-    fn repeats(&mut self, _: bool) -> bool {
-        false
-    }
-}
-
-/// Mostly forward, so that robots press against walls.
-fn pushy(robot: usize, step: u32) -> Option<u16> {
-    Some(
-        [0, 0, 0, 0, 0, 0, 0, 1, 2, 2, 3]
-            [(mix(u64::from(step / 3) << 16 | robot as u64) % 11) as usize],
-    )
-}
-
-/// Each robot's steps, with the inputs that it was given.
-type Log = Vec<Vec<(GroundTruth, Vec<i32>)>>;
-
-fn run(
-    world: &World,
-    task: Task,
-    starts: &[Pose],
-    steps: u32,
-    script: impl FnMut(usize, u32) -> Option<u16>,
-) -> (Outcome, Log) {
-    let (course, inputs, robots) = (
-        Targets::new(&task, world).unwrap(),
-        world.robot.inputs.len(),
-        starts.len(),
-    );
-    let mut controller = Scripted {
-        inputs: vec![vec![0; inputs]; robots],
-        reads: vec![true; inputs],
-        steps: vec![0; robots],
-        script,
-    };
-    let mut log: Log = vec![vec![]; robots];
-    let watch: &mut Watch =
-        &mut |_, robot, sensed, inputs, _| log[robot].push((sensed.clone(), inputs.to_vec()));
-    let episode = Episode {
-        world,
-        course: &course,
-        starts,
-        steps,
-        seed: 1,
-        measure_overlap: true,
-    };
-    (
-        episode.run(Level::new(), &mut controller as &mut dyn Controller, watch),
-        log,
-    )
-}
-
-fn mapping(world: &World) -> Task {
-    Task::Mapping {
-        spacing: world.extent.x / 100.0,
-        radius: world.extent.x / 200.0,
-    }
+fn width(plan: &Plan) -> f64 {
+    let (_, high) = plan.bounds();
+    high.x
 }
 
 fn pose(x: f32, y: f32, heading: f32) -> Pose {
@@ -207,14 +109,58 @@ fn pose(x: f32, y: f32, heading: f32) -> Pose {
     }
 }
 
-fn oracle_walls(world: &World) -> Vec<parry2d_f64::shape::Segment> {
-    world
-        .walls
-        .iter()
-        .map(|wall| parry2d_f64::shape::Segment::new(oracle_point(wall.a), oracle_point(wall.b)))
-        .collect()
+/// Mostly forward, so that robots press against walls.
+fn pushy(robot: usize, step: u32) -> Command {
+    let draw = mix(u64::from(step / 3) << 16 | robot as u64);
+    Command::Action([0, 0, 0, 0, 0, 0, 0, 1, 2, 2, 3][(draw % 11) as usize])
 }
 
-fn oracle_point(p: Vec2) -> parry2d_f64::math::Vector {
-    parry2d_f64::math::Vector::new(p.x.into(), p.y.into())
+/// One robot in one step.
+struct Seen {
+    truth: GroundTruth,
+    inputs: Vec<i32>,
+}
+
+struct Recording {
+    outcome: Outcome,
+    /// For each robot, its steps.
+    robots: Vec<Vec<Seen>>,
+}
+
+/// Steps a simulation by a function of the robot and the step.
+fn record(
+    instance: &Arc<TaskInstance>,
+    starts: &[Pose],
+    steps: u32,
+    script: impl Fn(usize, u32) -> Command,
+) -> Recording {
+    let mut simulation = Simulation::new(instance, starts, steps, 1);
+    let mut robots: Vec<Vec<Seen>> = starts.iter().map(|_| Vec::new()).collect();
+    while !simulation.is_over() {
+        for (robot, seen) in robots.iter_mut().enumerate() {
+            let mut inputs = vec![0; instance.world.robot.inputs.len()];
+            simulation
+                .observe()
+                .nth(robot)
+                .unwrap()
+                .write_inputs(&mut inputs);
+            seen.push(Seen {
+                truth: simulation.ground_truth(robot),
+                inputs,
+            });
+        }
+        let commands: Vec<Command> = (0..starts.len())
+            .map(|robot| script(robot, simulation.steps_taken()))
+            .collect();
+        simulation.step(&commands);
+    }
+    Recording {
+        outcome: simulation.outcome(),
+        robots,
+    }
+}
+
+/// What the first robot senses at its start.
+fn first_look(instance: &Arc<TaskInstance>, starts: &[Pose]) -> GroundTruth {
+    Simulation::new(instance, starts, 1, 1).ground_truth(0)
 }

@@ -1,117 +1,187 @@
+//! What range sensors read.
+
+use crate::oracle::{assert_right_range, brute_force};
 use crate::*;
-use parry2d_f64::query::{Ray, RayCast};
 use proptest::prelude::*;
 
-/// The nearest point of any wall within `width` of a ray, tested against every wall.
-fn brute_force(world: &World, from: Vec2, toward: Vec2, width: f64) -> f64 {
-    let (from, toward) = (from.as_dvec2(), toward.as_dvec2().normalize());
-    let hit = |wall: &Segment| {
-        let [a, b] = [wall.a, wall.b]
-            .map(|end| end.as_dvec2() - from)
-            .map(|p| DVec2::new(toward.perp_dot(p), toward.dot(p)));
-        let edges = [-width, width]
-            .map(|u| (u - a.x) / (b.x - a.x))
-            .into_iter()
-            .filter(|share| (0.0..=1.0).contains(share));
-        let ends = [a, b]
-            .into_iter()
-            .filter(|end| end.x.abs() <= width)
-            .map(|end| end.y);
-        edges
-            .map(|share| a.y + share * (b.y - a.y))
-            .chain(ends)
-            .filter(|&along| along >= 0.0)
-            .fold(f64::MAX, f64::min)
-    };
-    world.walls.iter().map(hit).fold(f64::MAX, f64::min)
+/// The direction of one of the test robot's sensors.
+fn ray_of(sensor: usize, pose: Pose) -> Vec2 {
+    direction(f64::from(pose.heading) + 15.0 * sensor as f64)
 }
 
-/// A range is right if it is that of some ray within the tolerance of this one: no nearer than a slightly wide ray
-/// reaches, and no farther than the thin rays beside it, by our brute force and by parry2d.
-fn assert_right(world: &World, from: Vec2, toward: Vec2, range: f64) {
-    let (width, walls) = (f64::from(world.tolerance), oracle_walls(world));
-    let beside = [-1.5, 0.0, 1.5].map(|side| from + toward.perp() * side * world.tolerance);
-    let by_parry = |from: Vec2| {
-        let ray = Ray::new(oracle_point(from), oracle_point(toward).normalize());
-        walls
-            .iter()
-            .filter_map(|wall| wall.cast_local_ray(&ray, f64::MAX, true))
-            .fold(f64::MAX, f64::min)
-    };
-    let slack = 0.0006 + 4.0 * width;
-    let nearest = brute_force(world, from, toward, 2.0 * width);
-    for farthest in [
-        beside.map(|from| brute_force(world, from, toward, 0.0)),
-        beside.map(by_parry),
-    ]
-    .map(|ranges| ranges.into_iter().fold(0.0, f64::max))
+/// A turn of 15° takes the discrete-heading index, and one of 7° the potentially visible sets.
+fn check_ranges(seed: u64, turn: f64) {
+    let plan = any_plan(seed);
+    let arena = arena(&plan, model(plan.unit, 0.0, width(&plan) / 150.0, turn));
+    let starts = Starts::Random
+        .place(&arena.world, 12, &mut rng(seed))
+        .unwrap();
+    let recording = record(&arena, &starts, 60, pushy);
+    for Seen { truth, .. } in recording
+        .robots
+        .iter()
+        .flat_map(|steps| steps.iter().step_by(12))
     {
-        assert!(
-            nearest - slack <= range && range <= farthest + slack,
-            "{from} {toward}: {range} is not in {nearest}..{farthest}"
+        for (sensor, &reading) in truth.readings.iter().enumerate() {
+            assert_right_range(
+                &arena.world,
+                truth.pose.at,
+                ray_of(sensor, truth.pose),
+                f64::from(reading) / 1000.0,
+            );
+        }
+    }
+}
+
+fn check_corners(seed: u64) {
+    let plan = any_plan(seed);
+    let world = world(&plan, model(plan.unit, 0.0, width(&plan) / 150.0, 15.0));
+    let from = Starts::Random.place(&world, 1, &mut rng(seed)).unwrap()[0].at;
+    for corner in world.walls.iter().map(|wall| wall.b).take(300) {
+        let toward = (corner - from).normalize();
+        let range = world.cast(from, toward, f32::MAX);
+        assert_right_range(&world, from, toward, range.into());
+        assert!(range <= 1.0001 * from.distance(corner) + 0.05);
+    }
+}
+
+/// The cone has a twin of thin rays from the same place, and those are held to brute force above.
+fn check_cone(seed: u64, cone: f64, rays: usize, is_short: bool) {
+    let plan = any_plan(seed);
+    let stride = width(&plan) / 150.0;
+    let mount = Sensor {
+        offset: [0.6 * stride, -0.5 * stride],
+        max_range: is_short.then_some(20.0 * stride),
+        ..sensor(-40.0)
+    };
+    let cone = Sensor {
+        cone,
+        rays: Some(rays),
+        ..mount.clone()
+    };
+    let mut sensors: Vec<Sensor> = cone
+        .ray_angles()
+        .into_iter()
+        .map(|angle| Sensor {
+            angle,
+            ..mount.clone()
+        })
+        .collect();
+    sensors.push(cone);
+
+    let arena = arena(
+        &plan,
+        Model {
+            sensors,
+            ..model(plan.unit, stride, stride, 7.0)
+        },
+    );
+    let starts = Starts::Together
+        .place(&arena.world, 12, &mut rng(seed))
+        .unwrap();
+    for Seen { truth, .. } in record(&arena, &starts, 150, pushy).robots.iter().flatten() {
+        assert_eq!(
+            Some(&truth.readings[rays]),
+            truth.readings[..rays].iter().min()
         );
+    }
+}
+
+/// Each robot's walls are read by a team of one in its place.
+fn check_crowd(seed: u64, robots: usize, starts: Starts) {
+    let plan = any_plan(seed);
+    let radius = width(&plan) / 300.0;
+    let arena = arena(&plan, model(plan.unit, radius, radius, 7.0));
+    let starts = starts.place(&arena.world, robots, &mut rng(seed)).unwrap();
+    let recording = record(&arena, &starts, 20, pushy);
+    let team: Vec<&GroundTruth> = recording
+        .robots
+        .iter()
+        .map(|steps| &steps[19].truth)
+        .collect();
+
+    for truth in team.iter().step_by(7) {
+        let alone = first_look(&arena, &[truth.pose]);
+        for (sensor, (&reading, &to_walls)) in
+            truth.readings.iter().zip(&alone.readings).enumerate()
+        {
+            let toward = ray_of(sensor, truth.pose).as_dvec2();
+            let nearest = |radius: f64| {
+                let distances = team.iter().map(|other| {
+                    let offset = (other.pose.at - truth.pose.at).as_dvec2();
+                    let across = toward.perp_dot(offset);
+                    toward.dot(offset) - (radius * radius - across * across).sqrt()
+                });
+                distances
+                    .filter(|&along| along > 0.0)
+                    .fold(f64::from(to_walls) / 1000.0, f64::min)
+            };
+            let slack = 0.002 + 0.01 * radius;
+            let allowed = nearest(1.001 * radius) - slack..=nearest(0.999 * radius) + slack;
+            assert!(allowed.contains(&(f64::from(reading) / 1000.0)));
+        }
     }
 }
 
 proptest! {
     #![proptest_config(seeded(24))]
 
-    /// A turn of 15° takes the compass index, and one of 7° the general grid.
     #[test]
-    fn sensed_ranges_equal_brute_force_and_parry(seed: u64, on_compass: bool) {
-        let plan = any_plan(seed);
-        let stride = plan.bounds().1.x / 150.0;
-        let world = world(&plan, model(plan.unit, 0.0, stride, if on_compass { 15.0 } else { 7.0 }));
-        let starts = Starts::Random.place(&world, 12, &mut rng(seed)).unwrap();
-        for (sensed, _) in run(&world, mapping(&world), &starts, 60, pushy).1.iter().flat_map(|steps| steps.iter().step_by(12)) {
-            for (i, &reading) in sensed.readings.iter().enumerate() {
-                assert_right(&world, sensed.pose.at, direction(f64::from(sensed.pose.heading) + 15.0 * i as f64), f64::from(reading) / 1000.0);
-            }
-        }
+    fn sensed_ranges_equal_brute_force_and_parry(seed: u64, is_discrete: bool) {
+        check_ranges(seed, if is_discrete { 15.0 } else { 7.0 });
     }
 
     #[test]
     fn a_ray_aimed_at_a_corner_goes_no_farther(seed: u64) {
-        let plan = any_plan(seed);
-        let world = world(&plan, model(plan.unit, 0.0, plan.bounds().1.x / 150.0, 15.0));
-        let from = Starts::Random.place(&world, 1, &mut rng(seed)).unwrap()[0].at;
-        for corner in world.walls.iter().map(|wall| wall.b).take(300) {
-            let range = world.cast(from, (corner - from).normalize(), f32::MAX);
-            assert_right(&world, from, (corner - from).normalize(), range.into());
-            prop_assert!(range <= 1.0001 * from.distance(corner) + 0.05);
-        }
+        check_corners(seed);
+    }
+
+    #[test]
+    fn a_cone_reads_the_least_of_its_rays_among_walls_and_robots(
+        seed: u64, cone in 5.0..200.0f64, rays in 2..20usize, is_short: bool
+    ) {
+        check_cone(seed, cone, rays, is_short);
+    }
+
+    #[test]
+    fn a_crowd_is_seen_as_by_testing_every_body(seed: u64, robots in 2..150usize, together: bool) {
+        check_crowd(seed, robots, if together { Starts::Together } else { Starts::Random });
     }
 }
 
 #[test]
 fn rays_through_touching_corners_and_along_walls_stop_there() {
     for (seed, turn) in (0..4).flat_map(|seed| [(seed, 15.0), (seed, 7.0)]) {
-        let world = world(&speckled(seed, false), model(1.0, 0.0, 0.1, turn));
-        let places = (0..48 * 48).map(|i| Vec2::new((i % 48) as f32, (i / 48) as f32) / 2.0);
-        let clear = |at: &Vec2| {
-            [0.2, -0.2].iter().all(|&d| {
-                world.floor.reaches(*at + d) && world.floor.reaches(*at + Vec2::new(d, -d))
-            })
+        let arena = arena(&speckled(seed, false), model(1.0, 0.0, 0.1, turn));
+        let world = &arena.world;
+        let corners = [(0.2, 0.2), (-0.2, -0.2), (0.2, -0.2), (-0.2, 0.2)].map(Vec2::from);
+        let is_clear = |place: &Vec2| {
+            corners
+                .iter()
+                .all(|&corner| world.floor.reaches(*place + corner))
         };
-        let starts: Vec<Pose> = places
-            .filter(|at| at.min_element() > 0.0)
-            .filter(clear)
+        let half_cells =
+            (1..48).flat_map(|y| (1..48).map(move |x| Vec2::new(x as f32, y as f32) / 2.0));
+        let starts: Vec<Pose> = half_cells
+            .filter(is_clear)
             .step_by(7)
             .map(|at| Pose { at, heading: 0.0 })
             .collect();
         assert!(starts.len() > 50);
-        for (sensed, _) in run(&world, mapping(&world), &starts, 1, |_, _| None)
-            .1
+
+        for Seen { truth, .. } in record(&arena, &starts, 1, |_, _| Command::Stop)
+            .robots
             .iter()
             .flatten()
         {
-            for i in (0..24).step_by(3) {
-                let exact = brute_force(&world, sensed.pose.at, direction(15.0 * i as f64), 1e-6);
+            for sensor in (0..24).step_by(3) {
+                let exact = brute_force(world, truth.pose.at, ray_of(sensor, truth.pose), 1e-6);
+                let read = f64::from(truth.readings[sensor]) / 1000.0;
                 assert!(
-                    (f64::from(sensed.readings[i]) / 1000.0 - exact).abs() < 0.002,
+                    (read - exact).abs() < 0.002,
                     "{} at {}°",
-                    sensed.pose.at,
-                    15 * i
+                    truth.pose.at,
+                    15 * sensor
                 );
             }
         }
@@ -127,32 +197,19 @@ fn a_loose_wall_seen_end_on_is_met_at_its_near_end() {
         WallKind::Loose,
     ));
     for turn in [15.0, 7.0] {
-        let world = world(&plan, model(1.0, 0.0, 0.1, turn));
-        assert_eq!(
-            run(
-                &world,
-                mapping(&world),
-                &[pose(2.0, 5.0, 0.0)],
-                1,
-                |_, _| None
-            )
-            .1[0][0]
-                .0
-                .readings[0],
-            4000
-        );
+        let arena = arena(&plan, model(1.0, 0.0, 0.1, turn));
+        assert_eq!(first_look(&arena, &[pose(2.0, 5.0, 0.0)]).readings[0], 4000);
     }
 }
 
 #[test]
 fn cones_offsets_limits_and_other_robots_shape_a_reading() {
-    let mut model = model(1.0, 0.5, 0.1, 15.0);
     let cone = Sensor {
         cone: 90.0,
         rays: Some(3),
         ..sensor(45.0)
     };
-    model.sensors = vec![
+    let sensors = vec![
         sensor(0.0),
         cone.clone(),
         Sensor {
@@ -164,8 +221,6 @@ fn cones_offsets_limits_and_other_robots_shape_a_reading() {
             offset: [-0.25, 0.0],
             ..sensor(180.0)
         },
-    ];
-    model.sensors.extend([
         Sensor {
             max_range: Some(3.0),
             ..sensor(-90.0)
@@ -175,114 +230,63 @@ fn cones_offsets_limits_and_other_robots_shape_a_reading() {
             resolution: Some(0.5),
             ..sensor(90.0)
         },
-    ]);
-    let world = world(&square(10.0), model);
-    let sensed = &run(
-        &world,
-        mapping(&world),
-        &[pose(2.0, 9.0, 0.0), pose(6.0, 9.0, 0.0)],
-        1,
-        |_, _| None,
-    )
-    .1[0][0]
-        .0;
-    assert_eq!(sensed.readings, [3500, 1000, 1000, 1750, 3000, 2000]);
-    assert_eq!(sensed.valid, [true, true, true, true, false, false]);
+    ];
+    let arena = arena(
+        &square(10.0),
+        Model {
+            sensors,
+            ..model(1.0, 0.5, 0.1, 15.0)
+        },
+    );
+    let truth = first_look(&arena, &[pose(2.0, 9.0, 0.0), pose(6.0, 9.0, 0.0)]);
+    assert_eq!(truth.readings, [3500, 1000, 1000, 1750, 3000, 2000]);
+    assert_eq!(truth.valid, [true, true, true, true, false, false]);
     assert!(
-        sensed.points[1].distance(Vec2::new(2.707, 9.707)) < 0.001,
+        truth.points[1].distance(Vec2::new(2.707, 9.707)) < 0.001,
         "a cone's point is on its axis"
     );
     assert!(
-        sensed.points[2].distance(Vec2::new(2.0, 10.0)) < 0.001,
-        "a lidar's point is on its nearest beam"
+        truth.points[2].distance(Vec2::new(2.0, 10.0)) < 0.001,
+        "a lidar's is on its nearest beam"
     );
 }
 
 #[test]
-fn noise_dropouts_and_lag_are_as_the_model_says() {
-    let world_with = |change: fn(&mut Model)| {
-        let mut model = model(1.0, 0.0, 0.1, 15.0);
-        change(&mut model);
-        world(&square(20.0), model)
-    };
-    let noisy = world_with(|model| (model.range_noise, model.dropout) = (0.02, 0.1));
-    let log = run(
-        &noisy,
-        mapping(&noisy),
-        &[pose(10.0, 10.0, 0.0)],
-        8000,
-        |_, _| None,
-    )
-    .1
-    .remove(0);
-    let errors: Vec<f64> = log
+fn noise_and_dropouts_are_as_the_model_says() {
+    let arena = arena(
+        &square(20.0),
+        Model {
+            range_noise: 0.02,
+            dropout: 0.1,
+            ..model(1.0, 0.0, 0.1, 15.0)
+        },
+    );
+    let recording = record(&arena, &[pose(10.0, 10.0, 0.0)], 8000, |_, _| Command::Stop);
+    let valid = recording.robots[0]
         .iter()
-        .filter(|step| step.0.valid[0])
-        .map(|step| f64::from(step.0.readings[0]) / 1000.0 - 10.0)
+        .filter(|seen| seen.truth.valid[0]);
+    let errors: Vec<f64> = valid
+        .map(|seen| f64::from(seen.truth.readings[0]) / 1000.0 - 10.0)
         .collect();
+    let deviation =
+        (errors.iter().map(|error| error * error).sum::<f64>() / errors.len() as f64).sqrt();
     assert!((errors.len() as f64 / 8000.0 - 0.9).abs() < 0.015);
-    assert!(
-        ((errors.iter().map(|e| e * e).sum::<f64>() / errors.len() as f64).sqrt() - 0.2).abs()
-            < 0.01
-    );
-
-    let late = world_with(|model| model.lag = 2);
-    let log = run(
-        &late,
-        mapping(&late),
-        &[pose(10.0, 10.0, 0.0)],
-        5,
-        |_, _| Some(0),
-    )
-    .1
-    .remove(0);
-    assert_eq!(
-        log.iter().map(|step| step.1[0]).collect::<Vec<_>>(),
-        [10000, 10000, 10000, 9900, 9800]
-    );
+    assert!((deviation - 0.2).abs() < 0.01);
 }
 
-proptest! {
-    #![proptest_config(seeded(18))]
-
-    /// Each cone has a twin of thin rays from the same place, which are held to brute force above.
-    #[test]
-    fn a_cone_reads_the_least_of_its_rays_among_walls_and_robots(seed: u64, cone in 5.0..200.0f64, rays in 2..20usize, short: bool) {
-        let plan = any_plan(seed);
-        let stride = plan.bounds().1.x / 150.0;
-        let mut model = model(plan.unit, stride, stride, 7.0);
-        let place = Sensor { offset: [0.6 * stride, -0.5 * stride], max_range: short.then_some(20.0 * stride), ..sensor(-40.0) };
-        let cone = Sensor { cone, rays: Some(rays), ..place.clone() };
-        model.sensors = cone.ray_angles().into_iter().map(|angle| Sensor { angle, ..place.clone() }).collect();
-        model.sensors.push(cone);
-        let world = world(&plan, model);
-        let starts = Starts::Together.place(&world, 12, &mut rng(seed)).unwrap();
-        for (sensed, _) in run(&world, mapping(&world), &starts, 150, pushy).1.iter().flatten() {
-            prop_assert_eq!(sensed.readings[rays], *sensed.readings[..rays].iter().min().unwrap());
-        }
-    }
-
-    /// Each robot's walls are read by a team of one in its place.
-    #[test]
-    fn a_crowd_is_seen_as_by_testing_every_body(seed: u64, robots in 2..150usize, together: bool) {
-        let plan = any_plan(seed);
-        let stride = plan.bounds().1.x / 300.0;
-        let world = world(&plan, model(plan.unit, stride, stride, 7.0));
-        let starts = if together { Starts::Together } else { Starts::Random }.place(&world, robots, &mut rng(seed)).unwrap();
-        let log = run(&world, mapping(&world), &starts, 20, pushy).1;
-        let last: Vec<&GroundTruth> = log.iter().map(|steps| &steps[19].0).collect();
-        for sensed in last.iter().step_by(7) {
-            let alone = run(&world, mapping(&world), &[sensed.pose], 1, |_, _| None).1.remove(0).remove(0).0;
-            for (i, (&reading, &walls)) in sensed.readings.iter().zip(&alone.readings).enumerate() {
-                let toward = direction(f64::from(sensed.pose.heading) + 15.0 * i as f64).as_dvec2();
-                let nearest = |radius: f64| {
-                    let others = last.iter().map(|other| (other.pose.at - sensed.pose.at).as_dvec2());
-                    let met = others.map(|to| toward.dot(to) - (radius * radius - toward.perp_dot(to) * toward.perp_dot(to)).sqrt());
-                    met.filter(|&along| along > 0.0).fold(f64::from(walls) / 1000.0, f64::min)
-                };
-                let (range, slack) = (f64::from(reading) / 1000.0, 0.002 + 0.01 * stride);
-                prop_assert!(nearest(1.001 * stride) - slack <= range && range <= nearest(0.999 * stride) + slack);
-            }
-        }
-    }
+#[test]
+fn lag_makes_readings_late() {
+    let arena = arena(
+        &square(20.0),
+        Model {
+            lag: 2,
+            ..model(1.0, 0.0, 0.1, 15.0)
+        },
+    );
+    let recording = record(&arena, &[pose(10.0, 10.0, 0.0)], 5, |_, _| FORWARD);
+    let ahead: Vec<i32> = recording.robots[0]
+        .iter()
+        .map(|seen| seen.inputs[0])
+        .collect();
+    assert_eq!(ahead, [10000, 10000, 10000, 9900, 9800]);
 }

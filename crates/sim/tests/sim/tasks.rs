@@ -1,57 +1,96 @@
+//! What each task scores, and the evidence grid.
+
 use crate::*;
 use proptest::prelude::*;
+
+fn check_mapping(seed: u64, is_crowded: bool) {
+    const STEPS: usize = 70;
+    let plan = Plan {
+        either_side: true,
+        ..any_plan(seed)
+    };
+    let size = width(&plan);
+    let radius = size as f32 / if is_crowded { 30.0 } else { 200.0 };
+    let model = Model {
+        position_noise: size / 400.0,
+        ..model(plan.unit, 0.0, size / 150.0, 15.0)
+    };
+    let arena = instance(
+        Task::Mapping {
+            spacing: size as f32 / 100.0,
+            radius,
+        },
+        world(&plan, model),
+    );
+    let starts = Starts::Random
+        .place(&arena.world, 2, &mut rng(seed))
+        .unwrap();
+    let recording = record(&arena, &starts, STEPS as u32, pushy);
+
+    let is_mapped = |sample: Vec2, step: usize| {
+        let mut points = recording
+            .robots
+            .iter()
+            .flat_map(|steps| &steps[step].truth.points);
+        points.any(|point| point.distance_squared(sample) <= radius * radius)
+    };
+    let mut expected = Vec::new();
+    for (target, &sample) in (0..).zip(arena.targets.positions()) {
+        if let Some(step) = (0..STEPS).find(|&step| is_mapped(sample, step)) {
+            expected.push((target, step as u32 + 1));
+        }
+    }
+    let mut gained: Vec<_> = recording
+        .outcome
+        .gains
+        .iter()
+        .map(|gain| (gain.target, gain.step))
+        .collect();
+    gained.sort();
+    assert_eq!(gained, expected);
+}
 
 proptest! {
     #![proptest_config(seeded(12))]
 
     #[test]
-    fn mapped_samples_are_those_with_a_point_near_them(seed: u64, crowded: bool) {
-        let plan = Plan { either_side: true, ..any_plan(seed) };
-        let size = plan.bounds().1.x as f32;
-        let world = world(&plan, Model { position_noise: f64::from(size) / 400.0, ..model(plan.unit, 0.0, f64::from(size) / 150.0, 15.0) });
-        let radius = size / if crowded { 30.0 } else { 200.0 };
-        let task = Task::Mapping { spacing: size / 100.0, radius };
-        let (outcome, log) = run(&world, task.clone(), &Starts::Random.place(&world, 2, &mut rng(seed)).unwrap(), 70, pushy);
-        let near = |sample: Vec2, step: usize| log.iter().flat_map(|steps| &steps[step].0.points).any(|p| p.distance_squared(sample) <= radius * radius);
-        let course = Targets::new(&task, &world).unwrap();
-        let expected: Vec<_> = (0..).zip(course.positions()).filter_map(|(i, &at)| Some((i, (0..70).find(|&step| near(at, step))? as u32 + 1))).collect();
-        let mut gained: Vec<_> = outcome.gains.iter().map(|gain| (gain.target, gain.step)).collect();
-        gained.sort();
-        prop_assert_eq!(gained, expected);
+    fn mapped_samples_are_those_with_a_point_near_them(seed: u64, is_crowded: bool) {
+        check_mapping(seed, is_crowded);
     }
 }
 
-fn divided_room() -> World {
+fn divided_room(task: Task) -> Arc<TaskInstance> {
     let mut plan = square(10.0);
     plan.walls.push(Wall(
         DVec2::new(5.0, 0.0),
         DVec2::new(5.0, 9.0),
         WallKind::Loose,
     ));
-    world(&plan, model(1.0, 0.1, 0.1, 15.0))
+    instance(task, world(&plan, model(1.0, 0.1, 0.1, 15.0)))
 }
 
 #[test]
 fn a_point_counts_only_for_the_face_that_was_seen() {
-    let (world, task) = (
-        divided_room(),
-        Task::Mapping {
-            spacing: 0.2,
-            radius: 0.1,
-        },
-    );
-    let course = Targets::new(&task, &world).unwrap();
-    let on_wall = |at: &Vec2| at.x == 5.0 && (2.0..4.0).contains(&at.y);
-    let outcome = run(&world, task, &[pose(4.0, 1.0, 90.0)], 40, |_, _| Some(0)).0;
+    let room = divided_room(Task::Mapping {
+        spacing: 0.2,
+        radius: 0.1,
+    });
+    let samples = room.targets.positions();
+    let is_on_divider = |sample: &Vec2| sample.x == 5.0 && (2.0..4.0).contains(&sample.y);
+    let gains = record(&room, &[pose(4.0, 1.0, 90.0)], 40, |_, _| FORWARD)
+        .outcome
+        .gains;
     assert_eq!(
-        course.positions().iter().filter(|at| on_wall(at)).count(),
+        samples
+            .iter()
+            .filter(|sample| is_on_divider(sample))
+            .count(),
         20
     );
     assert_eq!(
-        outcome
-            .gains
+        gains
             .iter()
-            .filter(|gain| on_wall(&course.positions()[gain.target as usize]))
+            .filter(|gain| is_on_divider(&samples[gain.target as usize]))
             .count(),
         10
     );
@@ -59,36 +98,23 @@ fn a_point_counts_only_for_the_face_that_was_seen() {
 
 #[test]
 fn a_sweep_covers_its_swath_and_not_through_walls() {
-    let swept = |x| {
+    let room = divided_room(Task::Sweep { radius: 0.3 });
+    let square_metres = |x| {
         100.0
-            * run(
-                &divided_room(),
-                Task::Sweep { radius: 0.3 },
-                &[pose(x, 1.0, 90.0)],
-                70,
-                |_, _| Some(0),
-            )
-            .0
-            .score()
+            * record(&room, &[pose(x, 1.0, 90.0)], 70, |_, _| FORWARD)
+                .outcome
+                .score()
     };
-    assert!(
-        (swept(2.0) - (7.0 * 0.6 + 0.28)).abs() < 0.4,
-        "{}",
-        swept(2.0)
-    );
-    assert!(
-        (swept(4.88) - (7.0 * 0.42 + 0.2)).abs() < 0.4,
-        "{}",
-        swept(4.88)
-    );
+    assert!((square_metres(2.0) - (7.0 * 0.6 + 0.28)).abs() < 0.4);
+    assert!((square_metres(4.88) - (7.0 * 0.42 + 0.2)).abs() < 0.4);
 }
 
 #[test]
 fn kozas_room_has_56_tiles() {
     let world = world(&generate::koza_room(), model(0.3048, 0.5, 1.0, 30.0));
     assert_eq!(
-        Targets::new(&Task::WallFollowing { tile: 2.3 }, &world)
-            .unwrap()
+        instance(Task::WallFollowing { tile: 2.3 }, world)
+            .targets
             .positions()
             .len(),
         56
@@ -97,8 +123,7 @@ fn kozas_room_has_56_tiles() {
 
 #[test]
 fn evidence_is_read_after_all_of_a_robots_points_are_counted() {
-    let mut model = model(1.0, 0.0, 0.1, 15.0);
-    model.sensors = vec![
+    let sensors = vec![
         sensor(0.0),
         Sensor {
             name: "twin".into(),
@@ -106,38 +131,33 @@ fn evidence_is_read_after_all_of_a_robots_points_are_counted() {
         },
         sensor(90.0),
     ];
-    let world = world(&square(10.0), model);
-    let log = run(
-        &world,
-        mapping(&world),
-        &[pose(5.1, 5.1, 0.0); 2],
-        1,
-        |_, _| None,
-    )
-    .1;
-    assert_eq!(
-        (&log[0][0].1[4..7], &log[1][0].1[4..7]),
-        (&[2000, 2000, 1000][..], &[4000, 4000, 2000][..])
+    let arena = arena(
+        &square(10.0),
+        Model {
+            sensors,
+            ..model(1.0, 0.0, 0.1, 15.0)
+        },
     );
+    let recording = record(&arena, &[pose(5.1, 5.1, 0.0); 2], 1, |_, _| Command::Stop);
+    assert_eq!(recording.robots[0][0].inputs[4..7], [2000, 2000, 1000]);
+    assert_eq!(recording.robots[1][0].inputs[4..7], [4000, 4000, 2000]);
 }
 
 #[test]
 fn evidence_stops_at_the_greatest_value_that_a_program_can_read() {
-    let world = world(
+    let arena = arena(
         &square(10.0),
         Model {
             evidence_cells: 1,
             ..model(1.0, 0.0, 0.1, 15.0)
         },
     );
-    let log = run(
-        &world,
-        mapping(&world),
-        &[pose(5.1, 5.1, 0.0); 3],
-        30_000,
-        |_, _| None,
-    )
-    .1;
-    let counts: Vec<i32> = log[2].iter().map(|step| step.1[25]).collect();
+    let recording = record(&arena, &[pose(5.1, 5.1, 0.0); 3], 30_000, |_, _| {
+        Command::Stop
+    });
+    let counts: Vec<i32> = recording.robots[2]
+        .iter()
+        .map(|seen| seen.inputs[25])
+        .collect();
     assert!(counts[0] == 72_000 && counts.is_sorted() && counts.last() == Some(&i32::MAX));
 }

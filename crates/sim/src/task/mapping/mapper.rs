@@ -1,158 +1,184 @@
-//! Matching one episode's points with the samples.
+//! Matches one episode's map points with the wall samples.
+//!
+//! Few points land near a sample that is still open. Points are therefore gathered into a batch,
+//! so that those few can be picked out 64 at a time without a branch for each.
 
 use super::Samples;
-use crate::lanes::{LANES, Lanes, bits, load, splat};
-use crate::sense::Scan;
-use crate::task::{Claim, Tally};
+use crate::sensors::Scan;
+use crate::simd::{LANES, Lanes, load, set_lanes, splat};
+use crate::task::state::{Claim, Tally};
 use fearless_simd::{f32x8, i32x8, prelude::*, u8x64, u32x8};
 use glam::Vec2;
 
-/// The scans that are matched at once.
-const BATCH: usize = 64;
-const POINTS: usize = BATCH * LANES;
+/// The scans in a batch, and their points.
+const SCANS: usize = 64;
+const POINTS: usize = SCANS * LANES;
 
 #[repr(align(32))]
 struct Batch {
-    x: [Lanes; BATCH],
-    y: [Lanes; BATCH],
-    from: [[Lanes; 2]; BATCH],
-    /// Each scan's step, and its place in the team's row of sensors.
-    stamps: [(u32, u32); BATCH],
+    x: [Lanes; SCANS],
+    y: [Lanes; SCANS],
+    /// The x and y of each point's sensor.
+    from: [[Lanes; 2]; SCANS],
+    stamps: [Stamp; SCANS],
 }
 
-/// Matches points with samples in batches, so that finding the few points near an open sample takes no branch.
-pub struct Mapper<'a> {
-    samples: &'a Samples,
-    open: Vec<u8>,
+/// When a scan was taken, and by which of the team's sensors.
+#[derive(Clone, Copy, Default)]
+struct Stamp {
+    step: u32,
+    first_sensor: u32,
+}
+
+pub struct Mapper {
+    /// For each cell of the samples' index, a bit for each sample there that is still open.
+    open_bytes: Vec<u8>,
     batch: Box<Batch>,
-    count: usize,
-    /// Each robot's.
-    sensors: u32,
+    /// The scans that are waiting in the batch.
+    waiting: usize,
+    sensors_per_robot: u32,
 }
 
-impl<'a> Mapper<'a> {
-    pub fn new(samples: &'a Samples, sensors: usize) -> Self {
-        let (zeros, from, stamps) = (
-            [[0.0; LANES]; BATCH],
-            [[[0.0; LANES]; 2]; BATCH],
-            [(0, 0); BATCH],
-        );
-        let batch = Box::new(Batch {
-            x: zeros,
-            y: zeros,
-            from,
-            stamps,
-        });
+impl Mapper {
+    pub fn new(samples: &Samples, sensors_per_robot: usize) -> Self {
+        let zeros = [[0.0; LANES]; SCANS];
         Self {
-            samples,
-            open: samples.open.clone(),
-            batch,
-            count: 0,
-            sensors: sensors as u32,
+            open_bytes: samples.index.all_open.clone(),
+            batch: Box::new(Batch {
+                x: zeros,
+                y: zeros,
+                from: [[[0.0; LANES]; 2]; SCANS],
+                stamps: [Stamp::default(); SCANS],
+            }),
+            waiting: 0,
+            sensors_per_robot: sensors_per_robot as u32,
         }
     }
 
+    /// Adds a scan to the batch. Says whether the batch is now full, and must be flushed.
     #[inline(always)]
-    pub(in crate::task) fn record<S: Simd>(
-        &mut self,
-        simd: S,
-        scan: &Scan<S>,
-        step: u32,
-        tally: &mut Tally,
-    ) {
-        let (batch, entry) = (&mut *self.batch, self.count % BATCH);
-        // A point that is not valid goes to the empty border.
+    pub fn add<S: Simd>(&mut self, simd: S, scan: &Scan<S>, step: u32) -> bool {
+        let batch = &mut *self.batch;
+        let entry = self.waiting % SCANS;
+        // A point that is not valid is sent to the grid's empty border.
         batch.x[entry] = scan.valid.select(scan.x, splat(simd, -1e12)).to_array();
         batch.y[entry] = scan.y.to_array();
-        batch.from[entry] = [scan.from[0].to_array(), scan.from[1].to_array()];
-        batch.stamps[entry] = (step, scan.first as u32);
-        self.count += 1;
-        if self.count == BATCH {
-            self.flush(simd, tally);
-        }
+        batch.from[entry] = [scan.from_x.to_array(), scan.from_y.to_array()];
+        batch.stamps[entry] = Stamp {
+            step,
+            first_sensor: scan.first_sensor as u32,
+        };
+        self.waiting += 1;
+        self.waiting == SCANS
     }
 
+    /// Matches the waiting points, in the order that they came.
     #[inline(always)]
-    pub(in crate::task) fn flush<S: Simd>(&mut self, simd: S, tally: &mut Tally) {
+    pub(in crate::task) fn flush<S: Simd>(
+        &mut self,
+        simd: S,
+        samples: &Samples,
+        tally: &mut Tally,
+    ) {
+        // This makes a function of its own, which keeps rare code out of the step loop.
         simd.vectorize(
             #[inline(always)]
-            || self.match_points(simd, tally),
+            || self.match_batch(simd, samples, tally),
         );
-        self.count = 0;
+        self.waiting = 0;
     }
 
     #[inline(always)]
-    fn match_points<S: Simd>(&mut self, simd: S, tally: &mut Tally) {
-        let (lattice, batch) = (self.samples.lattice, &*self.batch);
-        let (mut cells, mut hopes) = ([[0; LANES]; BATCH], [[0; LANES]; BATCH]);
-        for (cells, (x, y)) in cells.iter_mut().zip(batch.x.iter().zip(&batch.y)) {
-            let col: i32x8<S> = ((load(simd, x) - lattice.origin.x) * lattice.per_unit)
+    fn match_batch<S: Simd>(&mut self, simd: S, samples: &Samples, tally: &mut Tally) {
+        let grid = samples.index.grid;
+        let mut cells = [[0; LANES]; SCANS];
+        for (cells, (x, y)) in cells.iter_mut().zip(self.batch.x.iter().zip(&self.batch.y)) {
+            let col: i32x8<S> = ((load(simd, x) - grid.origin.x) * grid.per_unit)
                 .max(0.0)
-                .min(lattice.last.x)
+                .min(grid.last.x)
                 .to_int();
-            let row: i32x8<S> = ((load(simd, y) - lattice.origin.y) * lattice.per_unit)
+            let row: i32x8<S> = ((load(simd, y) - grid.origin.y) * grid.per_unit)
                 .max(0.0)
-                .min(lattice.last.y)
+                .min(grid.last.y)
                 .to_int();
-            *cells = (row * lattice.cols as i32 + col)
+            *cells = (row * grid.cols as i32 + col)
                 .bitcast::<u32x8<S>>()
                 .to_array();
         }
-        let open = self.open.as_slice();
-        for (hopes, cells) in hopes.iter_mut().zip(&cells).take(self.count) {
+
+        // Each point's open byte. Those of scans that are not waiting stay 0.
+        let open_bytes = self.open_bytes.as_slice();
+        let mut bytes = [[0; LANES]; SCANS];
+        for (bytes, cells) in bytes.iter_mut().zip(&cells).take(self.waiting) {
             for lane in 0..LANES {
-                hopes[lane] = open[cells[lane] as usize];
+                bytes[lane] = open_bytes[cells[lane] as usize];
             }
         }
-        for (group, hopes) in hopes.as_flattened().as_chunks().0.iter().enumerate() {
-            let mut hopeful = !u8x64::load_array_ref(simd, hopes).simd_eq(0).to_bitmask();
-            while hopeful != 0 {
-                let point = (64 * group + hopeful.trailing_zeros() as usize) % POINTS;
-                self.match_point(simd, point, cells.as_flattened()[point] as usize, tally);
-                hopeful &= hopeful - 1;
+
+        let (groups, _) = bytes.as_flattened().as_chunks();
+        for (group, bytes) in groups.iter().enumerate() {
+            let mut may_gain = !u8x64::load_array_ref(simd, bytes).simd_eq(0).to_bitmask();
+            while may_gain != 0 {
+                let point = (64 * group + may_gain.trailing_zeros() as usize) % POINTS;
+                self.match_point(
+                    simd,
+                    samples,
+                    point,
+                    cells.as_flattened()[point] as usize,
+                    tally,
+                );
+                may_gain &= may_gain - 1;
             }
         }
     }
 
+    /// Claims the samples of one cell that one point of the batch is near.
     #[inline(always)]
-    fn match_point<S: Simd>(&mut self, simd: S, point: usize, cell: usize, tally: &mut Tally) {
-        let (samples, open, batch) = (self.samples, self.open.as_mut_slice(), &*self.batch);
-        let (entry, lane) = (point / LANES, point % LANES);
-        let (mut first, end) = (
-            samples.near.starts[cell] as usize,
-            samples.near.starts[cell + 1] as usize,
-        );
+    fn match_point<S: Simd>(
+        &mut self,
+        simd: S,
+        samples: &Samples,
+        point: usize,
+        cell: usize,
+        tally: &mut Tally,
+    ) {
+        let index = &samples.index;
+        let batch = &*self.batch;
+        let open_bytes = self.open_bytes.as_mut_slice();
+        let scan = point / LANES;
+        let lane = point % LANES;
+
+        // Eight samples may run on into the next cell's. The open byte has no bits for those, unless
+        // the cell has over eight, and then any sample that is near enough counts all the same.
+        let mut first = index.by_cell.starts[cell] as usize;
+        let end = index.by_cell.starts[cell + 1] as usize;
         while first < end {
-            let window = |all: &'a [f32]| -> &'a Lanes {
-                all[first..].first_chunk().expect("the lists are padded")
-            };
-            let dx: f32x8<S> = load(simd, window(&samples.near_x)) - batch.x[entry][lane];
-            let dy: f32x8<S> = load(simd, window(&samples.near_y)) - batch.y[entry][lane];
-            let close = (dx * dx + dy * dy)
+            let dx: f32x8<S> = load(simd, eight_from(&index.x, first)) - batch.x[scan][lane];
+            let dy: f32x8<S> = load(simd, eight_from(&index.y, first)) - batch.y[scan][lane];
+            let near = (dx * dx + dy * dy)
                 .simd_le(samples.radius * samples.radius)
                 .to_bitmask() as u32;
-            for sample in bits(close & u32::from(open[cell]))
-                .map(|bit| samples.near.items[first + bit] as usize)
-            {
-                let (from, (step, place)) = (
-                    Vec2::new(batch.from[entry][0][lane], batch.from[entry][1][lane]),
-                    batch.stamps[entry],
-                );
-                if samples.either_side
-                    || (from - samples.at[sample]).dot(samples.normals[sample]) > 0.0
-                {
-                    Claim {
-                        tally,
-                        step,
-                        robot: (place + lane as u32) / self.sensors,
+
+            for offset in set_lanes(near & u32::from(open_bytes[cell])) {
+                let sample = index.by_cell.items[first + offset] as usize;
+                let [from_x, from_y] = &batch.from[scan];
+                let to_sensor =
+                    || Vec2::new(from_x[lane], from_y[lane]) - samples.positions[sample];
+                if samples.either_side || to_sensor().dot(samples.normals[sample]) > 0.0 {
+                    let Stamp { step, first_sensor } = batch.stamps[scan];
+                    let robot = (first_sensor + lane as u32) / self.sensors_per_robot;
+                    Claim { tally, step, robot }.reach(sample);
+                    for entry in &index.open_bits[sample] {
+                        open_bytes[entry.cell as usize] &= !entry.bit;
                     }
-                    .reach(sample);
-                    samples.bits[sample]
-                        .iter()
-                        .for_each(|&(cell, bit)| open[cell as usize] &= !bit);
                 }
             }
             first += LANES;
         }
     }
+}
+
+#[inline(always)]
+fn eight_from(values: &[f32], first: usize) -> &Lanes {
+    values[first..].first_chunk().expect("the list is padded")
 }

@@ -1,0 +1,160 @@
+//! Finds the shortest ray of each ray packet, by reading down a potentially visible set's list.
+//!
+//! A packet is up to eight neighbouring rays from one point. Its sensor wants only the shortest,
+//! so the search ends at the first block of faces that lies wholly beyond a hit.
+//!
+//! A hit is kept as a *key*: the bits of one over its distance, with the ray's place in the packet
+//! in the lowest three. One over the distance takes one division for each face, and none for each
+//! ray. As integers, a nearer hit has the greater key, so a maximum finds both the range and the ray.
+
+use super::visible_sets::{FaceBlock, MOST_BLOCKS, SECTORS, VisibleSet};
+use crate::simd::{LANES, load, splat};
+use fearless_simd::{f32x8, i32x8, prelude::*};
+use glam::Vec2;
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
+/// The bits of a key that name the ray.
+const RAY_BITS: i32 = LANES as i32 - 1;
+
+/// One packet's progress down its list.
+#[derive(Clone, Default)]
+#[repr(align(32))]
+pub struct PacketCursor {
+    /// The best key so far, for each lane of faces.
+    keys: [i32; LANES],
+    pub from: Vec2,
+    /// Its places in the robot's list of rays.
+    rays: Range<usize>,
+    reach: f32,
+    /// The greatest key that is out of reach.
+    miss_key: i32,
+    /// The blocks that it has yet to test.
+    blocks: Range<u16>,
+    /// Whether no later block can hold a nearer hit.
+    is_settled: bool,
+}
+
+impl PacketCursor {
+    pub fn new(rays: Range<usize>, reach: f32) -> Self {
+        let miss_key = (1.0 / reach).to_bits() as i32 | RAY_BITS;
+        Self {
+            rays,
+            reach,
+            miss_key,
+            ..Self::default()
+        }
+    }
+
+    /// Starts a search. `bearing` is the packet's middle, in degrees that are not negative.
+    #[inline(always)]
+    pub fn aim(&mut self, set: &VisibleSet, from: Vec2, bearing: f32) {
+        let sector = (bearing * (SECTORS as f32 / 360.0)) as u32 as usize % SECTORS;
+        self.keys = [self.miss_key; LANES];
+        self.from = from;
+        self.blocks = set.starts[sector]..set.starts[sector + 1];
+    }
+
+    /// The shortest ray's length, up to the reach, and its place in the packet.
+    ///
+    /// Gives `None` if the list was cut off before the answer was certain.
+    #[inline(always)]
+    pub fn shortest<S: Simd>(&self, simd: S) -> Option<(f32, usize)> {
+        let key = i32x8::load_array_ref(simd, &self.keys).reduce_max();
+        let distance = 1.0 / f32::from_bits((key & !RAY_BITS) as u32);
+        let hit = (distance.to_bits(), key & RAY_BITS);
+        let miss = (self.reach.to_bits(), 0);
+        let (range, ray) = select_unpredictable(key > self.miss_key, hit, miss);
+        self.is_settled
+            .then_some((f32::from_bits(range), ray as usize))
+    }
+
+    /// Meets every ray of the packet with eight faces.
+    ///
+    /// Let `p` be the way to a face's right end, and `d` the way on to its left end. A ray `r` meets
+    /// the face's line at the distance `(p × d) / (r × d)`, and `(p × r) / (r × d)` of the way
+    /// along it. So with `p` and `d` both divided by `p × d`, `r × d` is one over the distance, and
+    /// the ray is on the face if `p × r` is from 0 to that.
+    #[inline(always)]
+    fn test<S: Simd>(&mut self, simd: S, block: &FaceBlock, all_rays: &[Vec2], off_centre: f32) {
+        let px = load(simd, &block.x) - self.from.x;
+        let py = load(simd, &block.y) - self.from.y;
+        let dx = load(simd, &block.dx);
+        let dy = load(simd, &block.dy);
+
+        // A face that is seen from behind or edge on is scaled to nothing.
+        let area = px * dy - py * dx;
+        let shows_front = area.simd_gt(load(simd, &block.least_area));
+        let scale = shows_front.select(splat(simd, 1.0) / area, splat(simd, 0.0));
+        let [px, py, dx, dy] = [px * scale, py * scale, dx * scale, dy * scale];
+
+        let mut keys = i32x8::load_array_ref(simd, &self.keys);
+        for (place, ray) in all_rays[self.rays.clone()].iter().enumerate() {
+            let closeness = dy * ray.x - dx * ray.y;
+            let past_right_end = px * ray.y - py * ray.x;
+            let before_left_end = closeness - past_right_end;
+            // A miss makes one of those two negative. Its sign bit makes the key less than any hit's.
+            let miss_bit = (past_right_end.bitcast::<i32x8<S>>()
+                | before_left_end.bitcast::<i32x8<S>>())
+                & i32::MIN;
+            keys =
+                keys.max((closeness.bitcast::<i32x8<S>>() & !RAY_BITS) | place as i32 | miss_bit);
+        }
+
+        // Every face that is nearer than this to the packet's start has now been tested.
+        let tested_to = block.next_distance - off_centre;
+        let has_hit_within = (keys.bitcast::<f32x8<S>>() * tested_to)
+            .simd_ge(1.0)
+            .any_true();
+        self.is_settled = (self.reach <= tested_to) | has_hit_within;
+        self.keys = keys.to_array();
+    }
+}
+
+/// Runs the searches of one robot's packets in turn, a block at a time.
+///
+/// A loop for each packet would end after an unpredictable count of blocks, and leave the
+/// processor waiting each time. Here a packet that has not finished just joins the queue again.
+pub struct PacketQueue(Vec<usize>);
+
+impl PacketQueue {
+    pub fn new(packets: usize) -> Self {
+        // The first entries list every packet, and are never overwritten. The rest is room.
+        Self(
+            (0..packets)
+                .cycle()
+                .take(packets * MOST_BLOCKS + 1)
+                .collect(),
+        )
+    }
+
+    /// Takes aimed cursors to their ends. None starts farther than `off_centre` from the set's centre.
+    #[inline(always)]
+    pub fn search<S: Simd>(
+        &mut self,
+        simd: S,
+        set: &VisibleSet,
+        cursors: &mut [PacketCursor],
+        rays: &[Vec2],
+        off_centre: f32,
+    ) {
+        let queue = self.0.as_mut_slice();
+        let mut head = 0;
+        let mut tail = cursors.len();
+        while head < tail {
+            let cursor = &mut cursors[queue[head]];
+            cursor.test(
+                simd,
+                &set.blocks[usize::from(cursor.blocks.start)],
+                rays,
+                off_centre,
+            );
+            cursor.blocks.start += 1;
+
+            // It is always written to the tail, and the tail moves on only if it must go again.
+            queue[tail] = queue[head];
+            tail += usize::from(!cursor.is_settled & (cursor.blocks.start < cursor.blocks.end));
+            head += 1;
+        }
+    }
+}
