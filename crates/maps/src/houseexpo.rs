@@ -1,23 +1,23 @@
-//! HouseExpo's JSON: one outline in metres.
+//! Reads the JSON plans of the HouseExpo data set, each of which is one outline.
 
-use crate::{Map, MapError, Options, fault, fault_at, from_outline, read_text};
+use crate::{Map, MapError, Options, from_outline, read_text};
 use serde::Deserialize;
 use std::path::Path;
 
 #[derive(Deserialize)]
 struct House {
+    /// The corners of the outline, in metres.
     verts: Vec<[f64; 2]>,
 }
 
-pub fn read(path: &Path, options: Options) -> Result<Map, MapError> {
+pub(crate) fn read(path: &Path, options: Options) -> Result<Map, MapError> {
     let house: House = serde_json::from_str(&read_text(path)?).map_err(|error| {
-        fault_at(
-            path,
-            error.line(),
-            format!("this is not a HouseExpo plan with `verts`: {error}"),
-        )
+        let cause = format!("this is not a HouseExpo plan with `verts`: {error}");
+        MapError::on_line(path, error.line(), cause)
     })?;
-    let map =
-        from_outline(&house.verts, &[], &[], options.start).map_err(|cause| fault(path, cause))?;
-    Ok(map.with_own_scale(options))
+
+    let mut map = from_outline(&house.verts, &[], &[], options.start)
+        .map_err(|cause| MapError::in_file(path, cause))?;
+    map.note_unused_resolution(options);
+    Ok(map)
 }

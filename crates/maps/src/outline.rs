@@ -1,6 +1,6 @@
-//! Plans given as coordinates.
+//! Makes a map from polygons: an outline, obstacles within it, and thin walls.
 
-use crate::{Map, NOTABLE, other_region_note};
+use crate::{MAX_REGION_NOTES, Map, NOTABLE_SHARE, other_region_note, start_option};
 use evorover_sim::{DVec2, MAX_WALLS, Plan};
 use geo::orient::Direction;
 use geo::{
@@ -8,125 +8,160 @@ use geo::{
     Orient, Point, Polygon,
 };
 
+/// The corners of a polygon or the points of a path, as `[x, y]` in metres.
 type Points = Vec<[f64; 2]>;
 
-/// A wall as an obstacle a millimetre thick, so that it can close a region off.
-fn sliver(a: DVec2, b: DVec2) -> Points {
-    let along = 0.0005 * (b - a).normalize_or(DVec2::X);
-    [
-        a - along - along.perp(),
-        b + along - along.perp(),
-        b + along + along.perp(),
-        a - along + along.perp(),
-    ]
-    .map(Into::into)
-    .to_vec()
-}
+/// Every coordinate must be nearer to zero than this, in metres.
+const COORDINATE_LIMIT: f64 = 1e8;
 
-/// The inside of `outline` less `obstacles`, with thin `walls` along open paths. All are in metres, and may
-/// run either way round or cross themselves.
+/// A thin wall is a millimetre thick, so that it has an area and can close a region off.
+const HALF_WALL_THICKNESS: f64 = 0.0005;
+
+/// The map of what is inside `outline` and outside `obstacles`, with thin `walls` along open paths.
+///
+/// Coordinates are in metres. Polygons may run either way round, overlap, or cross themselves. If
+/// they leave several regions, the arena is the one that holds `start`, or else the largest.
 pub fn from_outline(
     outline: &[[f64; 2]],
     obstacles: &[Points],
     walls: &[Points],
     start: Option<DVec2>,
 ) -> Result<Map, String> {
-    let all = || obstacles.iter().chain(walls).flatten().chain(outline);
-    if !all().flatten().all(|value| value.abs() < 1e8) {
+    check_shapes(outline, obstacles, walls)?;
+    let mut regions = free_regions(outline, obstacles, walls);
+    let arena_index = choose_arena(&regions, start)?;
+    let arena = regions.remove(arena_index).orient(Direction::Default);
+
+    let mut notes: Vec<String> = regions
+        .iter()
+        .filter(|region| region.unsigned_area() > NOTABLE_SHARE * arena.unsigned_area())
+        .take(MAX_REGION_NOTES)
+        .map(|region| other_region_note(region.unsigned_area(), point_in(region)))
+        .collect();
+    notes.extend(outside_shapes_note(outline, "obstacle", obstacles));
+    notes.extend(outside_shapes_note(outline, "wall", walls));
+
+    Ok(Map {
+        plan: plan_of(&arena, start),
+        grid: None,
+        notes,
+        files: Vec::new(),
+    })
+}
+
+fn check_shapes(
+    outline: &[[f64; 2]],
+    obstacles: &[Points],
+    walls: &[Points],
+) -> Result<(), String> {
+    let points = || obstacles.iter().chain(walls).flatten().chain(outline);
+    let is_finite = |coordinate: &f64| coordinate.abs() < COORDINATE_LIMIT;
+    if !points().flatten().all(is_finite) {
         return Err("every coordinate must be a finite number of metres".into());
     }
-    if all().count() > MAX_WALLS {
+    if points().count() > MAX_WALLS {
         return Err(format!("the plan is past the limit of {MAX_WALLS} walls"));
     }
-    if outline.len() < 3
+
+    let has_too_few_points = outline.len() < 3
         || obstacles.iter().any(|ring| ring.len() < 3)
-        || walls.iter().any(|path| path.len() < 2)
-    {
+        || walls.iter().any(|path| path.len() < 2);
+    if has_too_few_points {
         return Err("an outline or obstacle needs at least three points, and a wall two".into());
     }
-    let filled = |ring: &[[f64; 2]]| {
-        Polygon::new(LineString::from(ring.to_vec()), vec![]).union(&MultiPolygon::empty())
-    };
-    let sides = walls
-        .iter()
-        .flat_map(|path| path.windows(2))
-        .map(|ends| sliver(ends[0].into(), ends[1].into()));
-    let blocked: Vec<MultiPolygon> = obstacles
-        .iter()
-        .cloned()
-        .chain(sides)
-        .map(|ring| filled(&ring))
-        .collect();
-    let mut regions = filled(outline).difference(&geo::unary_union(&blocked)).0;
-    regions.sort_by(|a, b| b.unsigned_area().total_cmp(&a.unsigned_area()));
-    let inside = |region: &Polygon| {
-        region
-            .interior_point()
-            .map_or(DVec2::ZERO, |point| DVec2::new(point.x(), point.y()))
-    };
-    let somewhere = inside(
-        regions
-            .first()
-            .ok_or("the outline encloses no free space")?,
-    );
-    let chosen = start.map_or(Some(0), |start| {
-        regions
-            .iter()
-            .position(|region| region.contains(&Point::new(start.x, start.y)))
-    });
-    let no_start = || {
-        format!(
-            "the start is inside a wall or outside the plan; use a free point, such as --start {:.3},{:.3}",
-            somewhere.x, somewhere.y
-        )
-    };
-    let arena = regions
-        .remove(chosen.ok_or_else(no_start)?)
-        .orient(Direction::Default);
+    Ok(())
+}
 
+/// The connected regions of free space, from the largest to the smallest.
+fn free_regions(outline: &[[f64; 2]], obstacles: &[Points], walls: &[Points]) -> Vec<Polygon> {
+    let mut blocked: Vec<MultiPolygon> = obstacles.iter().map(|ring| filled(ring)).collect();
+    for path in walls {
+        for &[from, to] in path.array_windows() {
+            blocked.push(filled(&thicken(from.into(), to.into())));
+        }
+    }
+
+    let MultiPolygon(mut regions) = filled(outline).difference(&geo::unary_union(&blocked));
+    regions.sort_by(|a, b| b.unsigned_area().total_cmp(&a.unsigned_area()));
+    regions
+}
+
+/// The area within a ring. A union with nothing mends its winding and its self-crossings.
+fn filled(ring: &[[f64; 2]]) -> MultiPolygon {
+    let polygon = Polygon::new(LineString::from(ring.to_vec()), Vec::new());
+    polygon.union(&MultiPolygon::empty())
+}
+
+/// The corners of a thin rectangle round one segment of a wall.
+fn thicken(from: DVec2, to: DVec2) -> [[f64; 2]; 4] {
+    let along = HALF_WALL_THICKNESS * (to - from).normalize_or(DVec2::X);
+    let across = along.perp();
+    let corners = [
+        from - along - across,
+        to + along - across,
+        to + along + across,
+        from - along + across,
+    ];
+    corners.map(Into::into)
+}
+
+/// The index of the region that holds `start`, or else of the first, which is the largest.
+fn choose_arena(regions: &[Polygon], start: Option<DVec2>) -> Result<usize, String> {
+    let Some(largest) = regions.first() else {
+        return Err("the outline encloses no free space".into());
+    };
+    let Some(start) = start else {
+        return Ok(0);
+    };
+
+    let start = Point::new(start.x, start.y);
+    let index = regions.iter().position(|region| region.contains(&start));
+    index.ok_or_else(|| {
+        format!(
+            "the start is inside a wall or outside the plan; use a free point, such as {}",
+            start_option(point_in(largest))
+        )
+    })
+}
+
+fn point_in(region: &Polygon) -> DVec2 {
+    match region.interior_point() {
+        Some(point) => DVec2::new(point.x(), point.y()),
+        None => DVec2::ZERO,
+    }
+}
+
+/// The plan whose walls are the boundary of `arena` and of its holes.
+fn plan_of(arena: &Polygon, start: Option<DVec2>) -> Plan {
     let mut plan = Plan {
         inside: start,
         ..Plan::new(1.0)
     };
-    for ring in [arena.exterior()].into_iter().chain(arena.interiors()) {
-        plan.add_ring(
-            &ring
-                .coords()
-                .map(|point| DVec2::new(point.x, point.y))
-                .collect::<Vec<_>>(),
-        );
+    for ring in std::iter::once(arena.exterior()).chain(arena.interiors()) {
+        let corners: Vec<DVec2> = ring
+            .coords()
+            .map(|corner| DVec2::new(corner.x, corner.y))
+            .collect();
+        plan.add_ring(&corners);
     }
-    let large = regions
-        .iter()
-        .filter(|region| region.unsigned_area() > NOTABLE * arena.unsigned_area())
-        .take(10);
-    let others = large.map(|region| other_region_note(region.unsigned_area(), inside(region)));
-    let notes = others
-        .chain(strays(outline, "obstacle", obstacles))
-        .chain(strays(outline, "wall", walls))
-        .collect();
-    Ok(Map {
-        plan,
-        grid: None,
-        files: Vec::new(),
-        notes,
-    })
+    plan
 }
 
-/// A note on the shapes that lie clear of the box round the outline, as they do after a slip in units or axes.
-fn strays(outline: &[[f64; 2]], kind: &str, shapes: &[Points]) -> Option<String> {
-    let bounds = |points: &[[f64; 2]]| LineString::from(points.to_vec()).bounding_rect();
-    let arena = bounds(outline)?;
-    let mut outside = (1..)
-        .zip(shapes)
-        .filter(|(_, shape)| bounds(shape).is_some_and(|own| !own.intersects(&arena)));
-    let (first, more) = (outside.next()?.0, outside.count());
-    let others = if more > 0 {
-        format!(" (like {more} more)")
-    } else {
-        String::new()
+/// A note on the shapes of one `kind` that lie clear of the outline's bounding box, if any do.
+/// That usually comes from a slip in units or axes.
+fn outside_shapes_note(outline: &[[f64; 2]], kind: &str, shapes: &[Points]) -> Option<String> {
+    let bounding_box = |points: &[[f64; 2]]| LineString::from(points.to_vec()).bounding_rect();
+    let outline_box = bounding_box(outline)?;
+    let is_outside = |shape| bounding_box(shape).is_some_and(|rect| !rect.intersects(&outline_box));
+
+    let mut outside = (1..).zip(shapes).filter(|(_, shape)| is_outside(shape));
+    let (first_number, _) = outside.next()?;
+    let others = match outside.count() {
+        0 => String::new(),
+        count => format!(" (like {count} more)"),
     };
     Some(format!(
-        "{kind} {first}{others} lies outside the outline, and has no effect; coordinates are in metres"
+        "{kind} {first_number}{others} lies outside the outline, and has no effect; \
+         coordinates are in metres"
     ))
 }

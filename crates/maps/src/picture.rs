@@ -1,101 +1,156 @@
-//! Images into cells.
+//! Reads images as grids of cells, one for each pixel. ROS maps are decoded here too.
 
-use crate::cells::{Cell, CellGrid};
-use crate::{Map, MapError, Options, fault};
+use crate::{Cell, CellGrid, Map, MapError, Options};
 use evorover_sim::Frame;
-use image::{DynamicImage, GenericImageView, ImageDecoder, ImageFormat, ImageReader};
+use image::{DynamicImage, GenericImageView, ImageDecoder, ImageFormat, ImageReader, Rgba};
+use std::fmt::Display;
 use std::path::Path;
 
-/// The largest image.
+/// The most pixels in an image, or cells in a grid.
 pub const MAX_PIXELS: u64 = 100_000_000;
-pub const EXTENSIONS: [&str; 8] = ["png", "pgm", "ppm", "pbm", "pnm", "bmp", "jpg", "jpeg"];
-/// The grey that ROS writes for unknown cells.
-pub const UNKNOWN_GREY: u8 = 205;
 
-/// Classes a cell by the chance that it is occupied.
-pub fn by_thresholds(chance: f64, free: f64, occupied: f64) -> Cell {
-    match chance {
-        p if p <= free => Cell::Free,
-        p if p >= occupied => Cell::Occupied,
-        _ => Cell::Unknown,
+pub(crate) const EXTENSIONS: [&str; 8] = ["png", "pgm", "ppm", "pbm", "pnm", "bmp", "jpg", "jpeg"];
+
+/// The thresholds for an image that comes without any. They are the usual ones of ROS maps.
+const DEFAULT_THRESHOLDS: Thresholds = Thresholds {
+    free: 0.196,
+    occupied: 0.65,
+};
+
+/// One pixel, without its colour.
+#[derive(Clone, Copy)]
+pub(crate) struct Pixel {
+    /// From 0 for black to 255 for white.
+    pub luma: u8,
+    /// From 0 for transparent to 255 for opaque.
+    pub alpha: u8,
+}
+
+impl Pixel {
+    fn opaque(luma: u8) -> Self {
+        let alpha = u8::MAX;
+        Self { luma, alpha }
+    }
+
+    /// Luma is weighted as in Rec. 601, which is what nav2's image library does.
+    fn from_rgba(Rgba([red, green, blue, alpha]): Rgba<u8>) -> Self {
+        let thousandths = 299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue);
+        let luma = ((thousandths + 500) / 1000) as u8;
+        Self { luma, alpha }
+    }
+
+    pub fn is_opaque(self) -> bool {
+        self.alpha == u8::MAX
     }
 }
 
-/// Decodes an image, and classes each pixel by its luma and alpha.
-pub fn decode(path: &Path, class: impl Fn(u8, u8) -> Cell) -> Result<CellGrid, MapError> {
-    let damaged = |error: &dyn std::fmt::Display| {
-        fault(
-            path,
-            format!("the image is damaged or cut off ({error}); save it again"),
-        )
+/// The probabilities of being occupied that divide free, unknown and occupied cells.
+#[derive(Clone, Copy)]
+pub(crate) struct Thresholds {
+    /// A cell at or below this is free.
+    pub free: f64,
+    /// A cell at or above this is occupied.
+    pub occupied: f64,
+}
+
+impl Thresholds {
+    /// The kind of a cell that has this probability of being occupied.
+    pub fn classify(self, probability: f64) -> Cell {
+        if probability <= self.free {
+            Cell::Free
+        } else if probability >= self.occupied {
+            Cell::Occupied
+        } else {
+            Cell::Unknown
+        }
+    }
+}
+
+/// Reads a bare image, such as a scan or a drawing. Dark is a wall, and transparent is as white.
+pub(crate) fn read(path: &Path, options: Options) -> Result<Map, MapError> {
+    let Some(resolution) = options.resolution else {
+        let cause = "an image has no scale; give its metres per pixel, as in --resolution 0.05, \
+                     or in an experiment file { file = \"...\", resolution = 0.05 }";
+        return Err(MapError::in_file(path, cause));
     };
+
+    let grid = decode(path, |pixel| {
+        let darkness = 1.0 - f64::from(pixel.luma) / 255.0;
+        DEFAULT_THRESHOLDS.classify(darkness * f64::from(pixel.alpha) / 255.0)
+    })?;
+
+    let smooth = true;
+    grid.into_map(resolution, Frame::default(), options.start, smooth)
+        .map_err(|cause| MapError::in_file(path, cause))
+}
+
+/// Decodes an image, and makes a cell of each pixel with `classify`.
+pub(crate) fn decode(path: &Path, classify: impl Fn(Pixel) -> Cell) -> Result<CellGrid, MapError> {
+    let image = load(path)?;
+    let cols = image.width() as usize;
+
+    // Nearly all pixels are opaque, and a table is much faster for them than `classify`.
+    let opaque_cells: Vec<Cell> = (0..=u8::MAX).map(Pixel::opaque).map(&classify).collect();
+    let cell_of = |pixel: Pixel| {
+        if pixel.is_opaque() {
+            opaque_cells[usize::from(pixel.luma)]
+        } else {
+            classify(pixel)
+        }
+    };
+
+    let cells = match image {
+        DynamicImage::ImageLuma8(grey) => {
+            let pixels = grey.iter().map(|&luma| Pixel::opaque(luma));
+            pixels.map(cell_of).collect()
+        }
+        other => {
+            let pixels = other.pixels().map(|(_, _, rgba)| Pixel::from_rgba(rgba));
+            pixels.map(cell_of).collect()
+        }
+    };
+    Ok(CellGrid { cols, cells })
+}
+
+/// Loads an image in the format that its content shows, unless it is too large or damaged.
+fn load(path: &Path) -> Result<DynamicImage, MapError> {
     let mut reader = ImageReader::open(path)
         .and_then(ImageReader::with_guessed_format)
-        .map_err(|error| fault(path, format!("cannot read the image: {error}")))?;
+        .map_err(|error| MapError::in_file(path, format!("cannot read the image: {error}")))?;
+    // The check against `MAX_PIXELS` takes the place of the library's limit on memory.
     reader.no_limits();
     let is_jpeg = reader.format() == Some(ImageFormat::Jpeg);
-    let decoder = reader.into_decoder().map_err(|error| damaged(&error))?;
+    let decoder = reader
+        .into_decoder()
+        .map_err(|error| damaged(path, error))?;
+
     let (cols, rows) = decoder.dimensions();
     if u64::from(cols) * u64::from(rows) > MAX_PIXELS {
-        return Err(fault(
-            path,
-            format!(
-                "{cols} x {rows} pixels is past the limit of 100 megapixels; scale the image down"
-            ),
-        ));
+        let cause = format!(
+            "{cols} x {rows} pixels is past the limit of 100 megapixels; scale the image down"
+        );
+        return Err(MapError::in_file(path, cause));
     }
-    // The JPEG decoder fills in what is missing without saying so.
-    if is_jpeg && !std::fs::read(path).is_ok_and(|bytes| ends_its_last_scan(&bytes)) {
-        return Err(damaged(&"it has no end marker"));
+
+    // The JPEG decoder fills in what is missing from a file without saying so.
+    if is_jpeg && !std::fs::read(path).is_ok_and(|bytes| is_complete_jpeg(&bytes)) {
+        return Err(damaged(path, "it has no end marker"));
     }
-    let opaque: Vec<Cell> = (0..=u8::MAX).map(|luma| class(luma, u8::MAX)).collect();
-    let cells = match DynamicImage::from_decoder(decoder).map_err(|error| damaged(&error))? {
-        DynamicImage::ImageLuma8(grey) => {
-            grey.iter().map(|&luma| opaque[usize::from(luma)]).collect()
-        }
-        image => {
-            let pixels = image.pixels().map(|(_, _, image::Rgba([r, g, b, alpha]))| {
-                // Rec. 601, as nav2's image library has it.
-                let luma =
-                    (299 * u32::from(r) + 587 * u32::from(g) + 114 * u32::from(b) + 500) / 1000;
-                if alpha == u8::MAX {
-                    opaque[luma as usize]
-                } else {
-                    class(luma as u8, alpha)
-                }
-            });
-            pixels.collect()
-        }
-    };
-    Ok(CellGrid {
-        cols: cols as usize,
-        cells,
-    })
+    DynamicImage::from_decoder(decoder).map_err(|error| damaged(path, error))
 }
 
-fn ends_its_last_scan(jpeg: &[u8]) -> bool {
-    jpeg.windows(2)
-        .rev()
-        .find(|marker| matches!(marker, [0xff, 0xd9 | 0xda]))
-        == Some(&[0xff, 0xd9])
+fn damaged(path: &Path, detail: impl Display) -> MapError {
+    let cause = format!("the image is damaged or cut off ({detail}); save it again");
+    MapError::in_file(path, cause)
 }
 
-/// A scan or a drawing, laid over white.
-pub fn read(path: &Path, options: Options) -> Result<Map, MapError> {
-    let no_scale = || {
-        fault(
-            path,
-            "an image has no scale; give its metres per pixel, as in --resolution 0.05, or in an experiment file { file = \"...\", resolution = 0.05 }",
-        )
-    };
-    let resolution = options.resolution.ok_or_else(no_scale)?;
-    let grid = decode(path, |luma, alpha| {
-        by_thresholds(
-            (1.0 - f64::from(luma) / 255.0) * f64::from(alpha) / 255.0,
-            0.196,
-            0.65,
-        )
-    })?;
-    grid.into_map(resolution, Frame::default(), options.start, true)
-        .map_err(|cause| fault(path, cause))
+/// Whether an end marker follows the last scan. Other data may come after that marker.
+fn is_complete_jpeg(bytes: &[u8]) -> bool {
+    const START_OF_SCAN: [u8; 2] = [0xff, 0xda];
+    const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
+
+    let last_marker = bytes
+        .array_windows()
+        .rfind(|&&pair| matches!(pair, START_OF_SCAN | END_OF_IMAGE));
+    last_marker == Some(&END_OF_IMAGE)
 }
