@@ -1,128 +1,147 @@
-//! Feeds one reader, named by `READER`, and uses whatever it accepts. `fuzz/run` starts it in a folder of its own.
+//! Fuzzes one of the readers of users' files, and then uses whatever that reader accepts.
+//!
+//! The environment variable `READER` names the reader. This writes files in the current folder, so
+//! `fuzz/run` starts it in a folder of its own.
 
 #![no_main]
 
-use evorover_gp::{Individual, parse, parse_layers, print, simplify};
+use evorover_gp::{Individual, SyntaxError, parse, parse_layers, print, simplify};
 use evorover_lab::{
     Checkpoint, Compiled, Experiment, Extension, NamedProgram, Request, Result, Run, Stored,
     Threads, View, baselines,
 };
+use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
+use std::time::Instant;
 
+/// The folder of the run whose checkpoint is fuzzed.
+const RUN_FOLDER: &str = "run";
+const RUN_EXPERIMENT: &str = "run/experiment.toml";
+
+/// A copy of the run's experiment file, which resuming the run may change.
+const ORIGINAL_EXPERIMENT: &str = "experiment.toml";
+
+/// The experiment in which programs are parsed and run.
 static KOZA: LazyLock<Experiment> =
     LazyLock::new(|| Experiment::load(&Request::new("koza").set("task.steps=20")).unwrap());
 
+/// The fingerprints that a checkpoint needs to belong to the run, which is made on first use.
+static FINGERPRINTS: LazyLock<Vec<u32>> =
+    LazyLock::new(|| create_small_run().stored.checkpoint.fingerprints);
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
-    // A refusal is as good as an answer. A panic, a hang or a flood of memory is a find.
+
+    // An error is a fine answer to bad input. Only a panic, a hang or a flood of memory is a bug.
     let _ = match std::env::var("READER").unwrap().as_str() {
-        "programs" => parse(&text, &KOZA.vocabulary).map_or(Ok(()), program),
-        "layers" => parse_layers(&text, &KOZA.vocabulary).map_or(Ok(()), program),
-        "movingai" => map(bytes),
-        "experiments" => experiment(bytes),
-        "checkpoints" => checkpoint(bytes),
+        "programs" => use_program(parse(&text, &KOZA.vocabulary)),
+        "layers" => use_program(parse_layers(&text, &KOZA.vocabulary)),
+        "movingai" => use_movingai_map(bytes),
+        "experiments" => use_experiment(bytes),
+        "checkpoints" => use_checkpoint(bytes),
         other => panic!("there is no reader `{other}`"),
     };
 });
 
-fn drive(experiment: &Experiment, team: &Individual) -> Result<()> {
-    let case = experiment.case(experiment.evaluation_cases(Some(1))?[0])?;
-    let score = case
-        .run(
-            experiment,
-            &Compiled::new(team, experiment),
-            case.steps.min(20),
-            true,
-        )
-        .score();
-    assert!((0.0..=1.0).contains(&score));
+/// Prints, simplifies, runs and shows an individual, if it parsed.
+fn use_program(parsed: std::result::Result<Individual, SyntaxError>) -> Result<()> {
+    let Ok(individual) = parsed else {
+        return Ok(());
+    };
+    let vocabulary = &KOZA.vocabulary;
+
+    let read_back = parse(&print(&individual, vocabulary), vocabulary);
+    assert_eq!(read_back.as_ref(), Ok(&individual));
+    for tree in &individual {
+        assert!(simplify(tree, vocabulary).size() <= tree.size());
+    }
+    run_briefly(&KOZA, &individual)?;
+
+    let first_tree = NamedProgram::new("p", individual[..1].to_vec());
+    for name in View::NAMES {
+        View::named(name)?.render(&first_tree, &KOZA)?;
+    }
     Ok(())
 }
 
-fn program(team: Individual) -> Result<()> {
-    let vocabulary = &KOZA.vocabulary;
-    assert_eq!(
-        parse(&print(&team, vocabulary), vocabulary).as_ref(),
-        Ok(&team)
-    );
-    assert!(
-        team.iter()
-            .all(|tree| simplify(tree, vocabulary).size() <= tree.size())
-    );
-    drive(&KOZA, &team)?;
-    let program = NamedProgram::new("p", team[..1].to_vec());
-    View::NAMES
-        .iter()
-        .try_for_each(|name| View::named(name)?.render(&program, &KOZA).map(drop))
-}
+fn use_movingai_map(bytes: &[u8]) -> Result<()> {
+    let file = "input.map";
+    fs::write(file, bytes).unwrap();
+    evorover_maps::read(Path::new(file), Default::default())?;
 
-fn map(bytes: &[u8]) -> Result<()> {
-    std::fs::write("input.map", bytes).unwrap();
-    evorover_maps::read(Path::new("input.map"), Default::default())?;
-    bounce(&Request {
-        maps: vec!["input.map".into()],
+    run_baselines(&Request {
+        maps: vec![file.into()],
         ..Request::new("koza")
     })
 }
 
-fn experiment(bytes: &[u8]) -> Result<()> {
-    std::fs::write("input.toml", bytes).unwrap();
-    bounce(&Request::new("input.toml"))
+fn use_experiment(bytes: &[u8]) -> Result<()> {
+    let file = "input.toml";
+    fs::write(file, bytes).unwrap();
+    run_baselines(&Request::new(file))
 }
 
-fn bounce(request: &Request) -> Result<()> {
+/// Loads an experiment, and runs the first two baselines that suit it.
+fn run_baselines(request: &Request) -> Result<()> {
     let experiment = Experiment::load(request)?;
     let untuned = baselines::BASELINES
         .iter()
         .filter_map(|baseline| baseline.program(&experiment, Default::default()));
-    untuned
-        .take(2)
-        .try_for_each(|team| drive(&experiment, &team))
+
+    for individual in untuned.take(2) {
+        run_briefly(&experiment, &individual)?;
+    }
+    Ok(())
 }
 
-/// The input is tried as a whole file, and as the body of one whose checksums are right.
-fn checkpoint(bytes: &[u8]) -> Result<()> {
-    static FINGERPRINTS: LazyLock<Vec<u32>> = LazyLock::new(|| {
-        let _ = std::fs::remove_dir_all("run");
-        let small = Request::new("wall")
-            .set("search.population=4")
-            .set("search.validation=1")
-            .set("task.steps=5");
-        let small = small
-            .set("world.kinds=koza")
-            .set("search.rounds=[{keep=1,episodes=1,length=1}]");
-        let run = Run::create(
-            Experiment::load(&small).unwrap(),
-            Some(Path::new("run")),
-            None,
-        )
-        .unwrap();
-        std::fs::copy("run/experiment.toml", "experiment.toml").unwrap();
-        run.stored.checkpoint.fingerprints
-    });
+/// Runs the first steps of one episode, and checks that the score is in range.
+fn run_briefly(experiment: &Experiment, individual: &Individual) -> Result<()> {
+    let case = experiment.case(experiment.evaluation_cases(Some(1))?[0])?;
+    let compiled = Compiled::new(individual, experiment);
+
+    let outcome = case.run(experiment, &compiled, case.steps.min(20), true);
+    assert!((0.0..=1.0).contains(&outcome.score()));
+    Ok(())
+}
+
+/// Tries the input as a whole checkpoint file. Random bytes almost never pass its checksum, so they
+/// are also tried as the body of a valid file, from which the run is resumed for one generation.
+fn use_checkpoint(bytes: &[u8]) -> Result<()> {
     let _ = Checkpoint::decode(bytes);
-    let Ok(checkpoint) = serde_json::from_slice::<Checkpoint>(bytes) else {
+
+    let Ok(mut checkpoint) = serde_json::from_slice::<Checkpoint>(bytes) else {
         return Ok(());
     };
-    let generations = Some(checkpoint.findings.history.len() + 1);
-    let checkpoint = Checkpoint {
-        fingerprints: FINGERPRINTS.clone(),
-        ..checkpoint
-    }
-    .encode();
-    std::fs::write("run/checkpoint", checkpoint).unwrap();
-    std::fs::copy("experiment.toml", "run/experiment.toml").unwrap();
-    Stored::read(Path::new("run"))?.status().json();
-    let run = Run::open(
-        Path::new("run"),
-        Extension {
-            seconds: None,
-            generations,
-        },
-    )?;
-    run.complete(&Threads::default(), &(), std::time::Instant::now())?
-        .status()
-        .json();
+    checkpoint.fingerprints = FINGERPRINTS.clone();
+    let one_more_generation = Extension {
+        seconds: None,
+        generations: Some(checkpoint.findings.history.len() + 1),
+    };
+
+    let folder = Path::new(RUN_FOLDER);
+    fs::write(folder.join("checkpoint"), checkpoint.encode()).unwrap();
+    fs::copy(ORIGINAL_EXPERIMENT, RUN_EXPERIMENT).unwrap();
+    Stored::read(folder)?.status().json();
+
+    let run = Run::open(folder, one_more_generation)?;
+    let finished = run.complete(&Threads::default(), &(), Instant::now())?;
+    finished.status().json();
     Ok(())
+}
+
+/// Creates a run that is quick to resume, in place of any that an earlier process left.
+fn create_small_run() -> Run {
+    let _ = fs::remove_dir_all(RUN_FOLDER);
+    let request = Request::new("wall")
+        .set("search.population=4")
+        .set("search.validation=1")
+        .set("task.steps=5")
+        .set("world.kinds=koza")
+        .set("search.rounds=[{keep=1,episodes=1,length=1}]");
+    let experiment = Experiment::load(&request).unwrap();
+
+    let run = Run::create(experiment, Some(Path::new(RUN_FOLDER)), None).unwrap();
+    fs::copy(RUN_EXPERIMENT, ORIGINAL_EXPERIMENT).unwrap();
+    run
 }
