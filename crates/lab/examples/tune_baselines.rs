@@ -1,11 +1,14 @@
 //! Tunes the baselines at length for some presets and robots, and prints `data/baselines.toml`.
 //!
-//!     cargo run --release -p evorover-lab --example tune_baselines -- PRESET/ROBOT... > tuned.toml
+//! ```text
+//! cargo run --release -p evorover-lab --example tune_baselines -- PRESET/ROBOT... > tuned.toml
+//! ```
 //!
-//! Entries that are not named keep their factors. Those that are named start from the best of all the entries.
+//! The entries that are named start from the best of all the entries. The rest keep their factors.
 
-use evorover_lab::baselines::{BASELINES, Baseline, Effort, SHIPPED, tune};
+use evorover_lab::baselines::{BASELINES, Baseline, Effort, Factors, SHIPPED, tune};
 use evorover_lab::{Experiment, Request};
+use std::collections::BTreeMap;
 
 const EFFORT: Effort = Effort {
     rounds: 10,
@@ -17,21 +20,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut shipped = SHIPPED.clone();
     for argument in std::env::args().skip(1) {
         let (preset, robot) = argument.split_once('/').ok_or("expected PRESET/ROBOT")?;
-        let experiment = Experiment::load(&Request {
-            robot: Some(robot.into()),
-            ..Request::new(preset)
-        })?;
-        let suits =
-            |baseline: &&Baseline| baseline.source(&experiment, Default::default()).is_some();
-        let baselines: Vec<&Baseline> = BASELINES.iter().filter(suits).collect();
-        let names = baselines.iter().map(|baseline| baseline.name.to_string());
-        let entry = names
-            .zip(tune(&experiment, &baselines, Some(EFFORT))?)
-            .collect();
-        shipped
-            .entry(preset.into())
-            .or_default()
-            .insert(robot.into(), entry);
+        let robots = shipped.entry(preset.into()).or_default();
+        robots.insert(robot.into(), tune_all(preset, robot)?);
     }
 
     println!("# Factors on the lengths, times and chances in each baseline, by preset and robot.");
@@ -45,4 +35,20 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }
     }
     Ok(())
+}
+
+/// The factors of every baseline that the robot can run, by the baseline's name.
+fn tune_all(preset: &str, robot: &str) -> evorover_lab::Result<BTreeMap<String, Factors>> {
+    let experiment = Experiment::load(&Request {
+        robot: Some(robot.into()),
+        ..Request::new(preset)
+    })?;
+    let baselines: Vec<&Baseline> = BASELINES
+        .iter()
+        .filter(|baseline| baseline.source(&experiment, Factors::new()).is_some())
+        .collect();
+
+    let factors = tune(&experiment, &baselines, Some(EFFORT))?;
+    let names = baselines.iter().map(|baseline| baseline.name.to_string());
+    Ok(names.zip(factors).collect())
 }

@@ -1,87 +1,84 @@
-//! Experiments: what is asked for, resolved once into everything that a run needs.
+//! The resolved experiment: everything that a run needs, worked out once from its settings.
+//!
+//! An [`Experiment`] has one [`Source`] for each kind of world or map. A [`CaseId`] names one
+//! episode on a source, and [`Experiment::case`] builds that episode's world, starts and noise.
+//! The same seed and id give the same [`Case`] on every machine.
+//!
+//! All of `Experiment`'s methods are in this file. The longer ones call the modules beside it.
 
-mod check;
-mod language;
-mod layers;
+mod adapt;
+mod cache;
+mod case;
+mod conditions;
+pub(crate) mod portable;
 mod primitives;
-mod request;
-mod robot_change;
-mod settings;
-mod spelling;
-mod tasks;
-mod units;
-mod unused;
-mod worlds;
+mod source;
+mod stress;
+mod vocabulary;
 
-pub use check::{MAX_EPISODES, MAX_POPULATION, MAX_RESULTS};
-pub use request::{EXPERIMENT_FILE, Request};
-pub(crate) use robot_change::CUSTOM_ROBOT;
-pub use settings::*;
-pub(crate) use worlds::PLAN_EXTENSION;
-pub use worlds::{Case, CaseId, Novelty, Origin, Source};
+pub use cache::Cases;
+pub use case::{Case, CaseId, Novelty};
+pub(crate) use conditions::Conditions;
+pub use source::{Origin, Source};
 
+use crate::analysis::stats::Design;
+use crate::config::{self, ConfigLayer, MAX_EPISODES, Request, Settings};
 use crate::error::{Error, Result};
-use evorover_gp::{Limits, Primitives, Vocabulary};
-use evorover_sim::{Level, Robot, Task, simd_levels};
-use layers::ConfigLayer;
+use crate::evaluate::Evaluator;
+use crate::policy::{self, baselines};
+use crate::seeds::Purpose;
+use crate::store::{self, Clock, SourceFile};
+use evorover_gp::{Individual, Limits, Primitives, Vocabulary};
+use evorover_sim::{Contact, Level, Robot, Task, simd_levels};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 /// Checked settings, with the robot, worlds and language that follow from them.
+///
+/// A clone shares the maps and the robot, so it is cheap.
 #[derive(Clone)]
 pub struct Experiment {
     pub settings: Settings,
     pub robot: Arc<Robot>,
+    /// What the robots are scored on. Replace it to use a task of your own.
     pub task: Task,
-    /// The one that the settings name, to tell whether `task` has been replaced.
-    pub(crate) named_task: Task,
+    /// The task that the settings name, kept to tell whether `task` has been replaced.
+    named_task: Task,
+    /// The kinds of world and the maps that episodes take place in.
     pub sources: Arc<[Source]>,
+    /// The inputs, actions and constants that a program for this robot can name.
     pub vocabulary: Arc<Vocabulary>,
+    /// The functions and terminals that a search builds programs from.
     pub primitives: Primitives,
     /// The experiment and robot files that it was read from.
     pub files: Vec<PathBuf>,
-    /// The run folder's experiment file that it builds on, if any.
+    /// The experiment file of the run folder that it builds on, if any.
     pub stored_file: Option<PathBuf>,
     /// What the user should know about its settings.
     setting_notes: Vec<String>,
-    pub(crate) baselines: Arc<crate::baselines::Fitted>,
-    /// The instruction set. It changes no result.
+    /// The baselines that have been fitted to it so far.
+    pub(crate) baselines: Arc<baselines::FittedBaselines>,
+    /// The SIMD instruction set to simulate with. It changes no result.
     pub level: Level,
 }
 
 impl Experiment {
+    // Making an experiment.
+
+    /// Reads and checks all the files and maps that a request brings in.
     pub fn load(request: &Request) -> Result<Self> {
-        let layer = request.layers()?;
-        let settings = checked(&layer)?;
-        let world = &settings.world;
-        if request.start.is_some() && request.maps.is_empty() && world.outline.is_empty() {
-            return Err(Error::Input("--start picks a region of a --map or an outline; for a map in `world.maps`, write { file = \"...\", start = [X, Y] }".into()));
-        }
-        let mut sources: Vec<Source> = world.kinds.iter().copied().map(Source::kind).collect();
-        for entry in &world.maps {
-            sources.push(Source::map(entry)?);
-        }
-        if !world.outline.is_empty() {
-            let map = evorover_maps::from_outline(
-                &world.outline,
-                &world.obstacles,
-                &world.walls,
-                request.start.map(Into::into),
-            );
-            let map = map.map_err(|cause| layer.fault("world.outline", cause))?;
-            sources.push(Source::new(
-                "outline".into(),
-                Origin::Map(map.plan),
-                map.notes,
-            ));
-        }
+        let layer = config::merged_layers(request)?;
+        let settings = config::checked_settings(&layer)?;
+        let sources = source::read_all(request, &layer, &settings.world)?;
         let mut experiment = Self::assemble(&layer, settings, sources)?;
-        if let Some(file) = &layer.history.stored_file {
-            let whole_run = Request::new(file.to_string_lossy());
-            if *request != whole_run {
+
+        // A run's stored baselines may not suit a request that changes the run.
+        if let Some(file) = &layer.authorship.stored_file {
+            let unchanged_run = Request::new(file.to_string_lossy());
+            if *request != unchanged_run {
                 experiment.settings.baselines.clear();
-                // A run that has lost its maps can still be used on others, with baselines fitted afresh.
-                if let Ok(run) = Self::load(&whole_run) {
+                // A run that has lost its maps is still usable on others, with fresh baselines.
+                if let Ok(run) = Self::load(&unchanged_run) {
                     experiment.inherit_baselines(run);
                 }
             }
@@ -89,47 +86,50 @@ impl Experiment {
         Ok(experiment)
     }
 
-    /// What the user should know about its settings and maps.
-    pub fn notes(&self) -> Vec<String> {
-        let on_maps = self.sources.iter().flat_map(|source| {
-            source
-                .notes
-                .iter()
-                .map(|note| format!("{}: {note}", source.name))
-        });
-        self.setting_notes.iter().cloned().chain(on_maps).collect()
-    }
-
-    /// Resolved settings on worlds that are already in memory. The settings' own maps are not read.
+    /// Makes an experiment from complete settings, as [`Settings::to_toml`] writes them, and worlds
+    /// that are already in memory. The maps that the settings name are not read.
     pub fn from_parts(toml: &str, sources: Vec<Source>) -> Result<Self> {
         let layer = ConfigLayer::parse("the experiment", toml)?;
-        Self::assemble(&layer, checked(&layer)?, sources)
+        Self::assemble(&layer, config::checked_settings(&layer)?, sources)
     }
 
     fn assemble(layer: &ConfigLayer, mut settings: Settings, sources: Vec<Source>) -> Result<Self> {
         let robot = Arc::new(Robot::new(settings.robot.clone()));
-        let vocabulary =
-            language::vocabulary(&robot).map_err(|(key, cause)| layer.fault(&key, cause))?;
-        let mut setting_notes = robot_change::adapt_search(layer, &mut settings, &vocabulary);
-        setting_notes.extend(unused::unused_settings(layer, &settings));
-        let primitives = primitives::primitives(&settings, &robot, &vocabulary);
-        let task = settings.sim_task();
+        let vocabulary = vocabulary::of_robot(&robot, layer)?;
+
+        let mut setting_notes = adapt::to_new_robot(layer, &mut settings.search, &vocabulary);
+        setting_notes.extend(config::notes_on_unused_settings(layer, &settings));
+
+        let primitives = primitives::for_search(&settings, &robot, &vocabulary)
+            .map_err(|invalid| invalid.locate(layer))?;
+        let task = settings.named_task();
         Ok(Self {
-            primitives: primitives
-                .map_err(|(key, cause)| layer.fault(&key, format!("`{key}` {cause}")))?,
-            named_task: task.clone(),
-            task,
-            files: layer.files.clone(),
-            stored_file: layer.history.stored_file.clone(),
-            setting_notes,
-            baselines: Arc::default(),
-            level: level()?,
-            sources: sources.into(),
-            vocabulary: Arc::new(vocabulary),
             settings,
             robot,
+            named_task: task.clone(),
+            task,
+            sources: sources.into(),
+            vocabulary: Arc::new(vocabulary),
+            primitives,
+            files: layer.files.clone(),
+            stored_file: layer.authorship.stored_file.clone(),
+            setting_notes,
+            baselines: Arc::default(),
+            level: simd_level()?,
         })
     }
+
+    /// The experiment with its maps, as text that needs no file. The first line is the release.
+    pub fn pack(&self) -> Result<String> {
+        portable::pack(self)
+    }
+
+    /// Reads the text that [`Self::pack`] writes.
+    pub fn unpack(text: &str) -> Result<Self> {
+        portable::unpack(text)
+    }
+
+    // Variations of an experiment.
 
     /// The same experiment under another seed. Maps are shared, not read again.
     pub fn with_seed(&self, seed: u64) -> Self {
@@ -143,17 +143,16 @@ impl Experiment {
         let mut settings = self.settings.clone();
         settings.baselines.clear();
         change(&mut settings);
-        let copy =
-            |source: &Source| Source::new(source.name.clone(), source.origin.clone(), Vec::new());
-        Self::from_parts(&settings.to_toml(), self.sources.iter().map(copy).collect())
+
+        let sources = self.sources.iter().map(Source::bare_copy).collect();
+        Self::from_parts(&settings.to_toml(), sources)
     }
 
     /// The same settings on other worlds.
     pub fn on_worlds(&self, sources: Vec<Source>) -> Result<Self> {
-        let settings = Settings {
-            baselines: Default::default(),
-            ..self.settings.clone()
-        };
+        let mut settings = self.settings.clone();
+        settings.baselines.clear();
+
         let mut moved = Self::from_parts(&settings.to_toml(), sources)?;
         moved.setting_notes.clone_from(&self.setting_notes);
         if self.stored_file.is_some() {
@@ -162,32 +161,204 @@ impl Experiment {
         Ok(moved)
     }
 
+    /// Harder forms of the experiment on the same worlds, each with its name.
+    pub fn stresses(&self) -> Result<Vec<(String, Self)>> {
+        stress::harder_forms(self)
+    }
+
+    // Facts about an experiment.
+
+    /// What the user should know about its settings and maps.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = self.setting_notes.clone();
+        for source in self.sources.iter() {
+            for note in &source.notes {
+                notes.push(format!("{}: {note}", source.name));
+            }
+        }
+        notes
+    }
+
+    /// What the user should know about how the robot suits each map.
+    pub fn notes_on_reach(&self) -> Result<Vec<String>> {
+        let mut notes = Vec::new();
+        for id in self.first_training_cases() {
+            let source = &self.sources[id.source];
+            if let Origin::Map(plan) = &source.origin {
+                let case = self.case(id)?;
+                for note in source::notes_on_reach(plan, &case.instance.world) {
+                    notes.push(format!("{}: {note}", source.name));
+                }
+            }
+        }
+        Ok(notes)
+    }
+
+    /// The limits on a tree's depth and size.
     pub fn limits(&self) -> Limits {
         Limits {
             depth: self.settings.search.max_depth,
             size: self.settings.search.max_size,
         }
     }
+
+    /// Whether two experiments have the same robot, whatever they call it.
+    pub fn has_robot_of(&self, other: &Self) -> bool {
+        Conditions::of(self).robot == Conditions::of(other).robot
+    }
+
+    /// Whether `task` has been replaced, so that the settings no longer describe it.
+    pub(crate) fn has_replaced_task(&self) -> bool {
+        self.task != self.named_task
+    }
+
+    /// Where the worlds of each source come from.
+    pub(crate) fn origins(&self) -> Vec<&Origin> {
+        self.sources.iter().map(|source| &source.origin).collect()
+    }
+
+    /// The experiment, robot, map and program files that it was read from, and those of any run
+    /// that it builds on.
+    pub fn source_files(&self) -> Vec<SourceFile> {
+        store::source_files(self)
+    }
+
+    // Cases.
+
+    /// Builds the world, starts and noise of one episode.
+    pub fn case(&self, id: CaseId) -> Result<Case> {
+        case::build(self, id)
+    }
+
+    /// The ids of `episodes` cases on each source, numbered from `first`. The sources take turns.
+    pub fn case_ids(
+        &self,
+        purpose: Purpose,
+        generation: usize,
+        first: usize,
+        episodes: usize,
+    ) -> Vec<CaseId> {
+        let mut ids = Vec::with_capacity(episodes * self.sources.len());
+        for index in first..first + episodes {
+            for source in 0..self.sources.len() {
+                ids.push(CaseId {
+                    purpose,
+                    generation,
+                    index,
+                    source,
+                });
+            }
+        }
+        ids
+    }
+
+    /// The first case that a search meets on each source.
+    pub(crate) fn first_training_cases(&self) -> Vec<CaseId> {
+        self.case_ids(Purpose::Training, 0, 0, 1)
+    }
+
+    /// The first `episodes` validation cases on each source. Every generation meets the same ones.
+    pub(crate) fn validation_cases(&self, episodes: usize) -> Vec<CaseId> {
+        self.case_ids(Purpose::Validation, 0, 0, episodes)
+    }
+
+    /// The cases of an `eval`, with `episodes` on each source or else [`Self::usual_episodes`].
+    /// No search draws the same worlds, starts or noise, where those are random at all.
+    pub fn evaluation_cases(&self, episodes: Option<usize>) -> Result<Vec<CaseId>> {
+        let episodes = episodes.unwrap_or(self.usual_episodes());
+        if !(1..=MAX_EPISODES).contains(&episodes) {
+            return Err(Error::Input(format!(
+                "the episodes must be from 1 to the limit of {MAX_EPISODES}, not {episodes}"
+            )));
+        }
+        Ok(self.case_ids(Purpose::Evaluation, 0, 0, episodes))
+    }
+
+    /// Whether nothing is random, so that all the episodes on a source are the same.
+    pub(crate) fn is_deterministic(&self) -> bool {
+        let has_noisy_points =
+            matches!(self.task, Task::Mapping { .. }) && self.robot.model.position_noise > 0.0;
+        let has_fixed_setup = |source: &Source| source.origin.has_fixed_setup(&self.settings.team);
+        self.robot.noise_free && !has_noisy_points && self.sources.iter().all(has_fixed_setup)
+    }
+
+    /// The episodes on each source that an `eval` runs by default: one if they would all be the
+    /// same, and otherwise enough for a confidence interval.
+    pub fn usual_episodes(&self) -> usize {
+        if self.is_deterministic() { 1 } else { 20 }
+    }
+
+    /// How a test episode differs from the training episodes.
+    pub fn novelty(&self) -> Novelty {
+        if self.is_deterministic() {
+            Novelty::Nothing
+        } else if self.sources.iter().any(|source| source.origin.is_fixed()) {
+            Novelty::StartsAndNoise
+        } else {
+            Novelty::Worlds
+        }
+    }
+
+    /// What a confidence interval on the mean of its episodes must allow for.
+    pub fn design(&self) -> Design {
+        let may_crash_by_chance =
+            self.robot.model.contact == Contact::Halt && !self.is_deterministic();
+        let crash_share = if may_crash_by_chance {
+            1.0 / self.settings.team.size as f64
+        } else {
+            0.0
+        };
+        Design {
+            sources: self.sources.len(),
+            crash_share,
+        }
+    }
+
+    // Preparing for a run.
+
+    /// The programs that `search.seed_programs` names.
+    pub fn seed_programs(&self) -> Result<Vec<Individual>> {
+        policy::seed_programs(self)
+    }
+
+    /// Uses the baselines of `run`, if it has the same robot and task. They were then fitted to the
+    /// same worlds as that run's champion, so a comparison between them is fair.
+    pub fn inherit_baselines(&mut self, run: Self) {
+        if self.task == run.task && self.has_robot_of(&run) {
+            self.settings.baselines.clear();
+            self.baselines = Arc::new(baselines::FittedBaselines::inherited_from(run));
+        }
+    }
+
+    /// Finds the errors that would stop a run, before the run makes a folder. Also fits the
+    /// baselines, and keeps their text in the settings.
+    pub fn rehearse(&mut self) -> Result<()> {
+        for id in self.first_training_cases() {
+            self.case(id)?;
+        }
+        baselines::store_in_settings(self)?;
+        self.seed_programs()?;
+        Ok(())
+    }
+
+    /// Estimates the seconds that the shortest run takes: one generation, and the ending.
+    pub fn least_seconds(&self, evaluator: &dyn Evaluator, clock: &dyn Clock) -> Result<f64> {
+        store::time_shortest_run(self, evaluator, clock)
+    }
 }
 
-fn checked(layer: &ConfigLayer) -> Result<Settings> {
-    let settings: Settings = layer.decode()?;
-    check::check(&settings)
-        .map_err(|(key, cause)| layer.fault(&key, format!("`{key}` {cause}")))?;
-    Ok(settings)
-}
-
-/// The best instruction set, or the one that `EVOROVER_SIMD` names.
-fn level() -> Result<Level> {
-    let (levels, wanted) = (simd_levels(), std::env::var("EVOROVER_SIMD").ok());
-    let found = levels
-        .iter()
-        .find(|level| wanted.as_ref().is_none_or(|name| name == level.0));
-    let names: Vec<&str> = levels.iter().map(|level| level.0).collect();
-    found.map(|level| level.1).ok_or_else(|| {
-        Error::Input(format!(
-            "EVOROVER_SIMD must be one of {} on this machine",
-            names.join(", ")
-        ))
-    })
+/// The instruction set that `EVOROVER_SIMD` names, or else the best that this machine has.
+fn simd_level() -> Result<Level> {
+    let wanted = std::env::var("EVOROVER_SIMD").ok();
+    let mut names = Vec::new();
+    for (name, level) in simd_levels() {
+        if wanted.as_deref().is_none_or(|wanted| wanted == name) {
+            return Ok(level);
+        }
+        names.push(name);
+    }
+    Err(Error::Input(format!(
+        "EVOROVER_SIMD must be one of {} on this machine",
+        names.join(", ")
+    )))
 }

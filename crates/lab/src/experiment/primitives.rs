@@ -1,71 +1,14 @@
-//! What a search builds one robot's programs from.
+//! Builds the primitive set: the functions and terminals that a search makes programs from.
 
-use super::settings::Settings;
+use crate::config::{InvalidSetting, Settings};
 use evorover_gp::{ONE, Op, Primitives, Span, Terminal, Value, Vocabulary, thousandths};
-use evorover_sim::{Fault, GAUGES, InputGroup, InputKind, Model, Robot};
+use evorover_sim::{GAUGES, InputGroup, InputKind, Robot};
 
-/// The thresholds that are worth trying on a terminal.
-fn span(op: Op, robot: &Robot, settings: &Settings) -> Option<Span> {
-    let model = &robot.model;
-    let (pace, reach) = (f64::from(robot.pace()), model.reach());
-    let inset = model
-        .sensors
-        .iter()
-        .map(|sensor| model.radius - libm::hypot(sensor.offset[0], sensor.offset[1]))
-        .fold(pace / 2.0, f64::max);
-    let distance = Span(
-        thousandths(inset.min(reach / 4.0)).max(1),
-        thousandths(reach.min(40.0 * model.radius.max(2.0 * pace))).max(2),
-    );
-    Some(match op {
-        Op::Input(i) => match robot.inputs[usize::from(i)] {
-            InputKind::Range { .. } | InputKind::Minimum { .. } => distance,
-            InputKind::Evidence { .. } => Span(3 * ONE, 1000 * ONE),
-            InputKind::Gauge(i) => {
-                let (low, high) = (GAUGES[i].thresholds)(settings.team.size as Value);
-                Span(low, high)
-            }
-        },
-        Op::Register(_) => distance,
-        Op::Timer(0) => Span(2 * ONE, 1000 * ONE),
-        // No usual program resets the others, so they tell the time.
-        Op::Timer(_) => {
-            let steps = settings.usual_steps().clamp(10, 2_000_000) as Value;
-            Span(steps / 5 * ONE, steps * ONE)
-        }
-        Op::Last => Span(ONE, model.actions.len() as Value * ONE),
-        Op::Random => Span(2, 700),
-        _ => return None,
-    })
-}
+/// The default of `search.functions`. A name that is repeated is drawn more often.
+const DEFAULT_FUNCTIONS: [&str; 5] = ["IFLTE", "IFLTE", "IFLTE", "PROGN2", "PROG2"];
 
-/// Whether two terminals are each other's mirror image.
-fn are_twins(a: Op, b: Op, robot: &Robot) -> bool {
-    let Model {
-        sensors, actions, ..
-    } = &robot.model;
-    match (a, b) {
-        (Op::Action(a), Op::Action(b)) => actions
-            .get(usize::from(a))
-            .zip(actions.get(usize::from(b)))
-            .is_some_and(|(a, b)| (a.forward, a.left, a.turn) == (b.forward, -b.left, -b.turn)),
-        (Op::Input(a), Op::Input(b)) => match [a, b].map(|i| &robot.inputs[usize::from(i)]) {
-            [
-                &InputKind::Range { sensor: a },
-                &InputKind::Range { sensor: b },
-            ]
-            | [
-                &InputKind::Evidence { sensor: a },
-                &InputKind::Evidence { sensor: b },
-            ] => (sensors[a].angle + sensors[b].angle) % 360.0 == 0.0,
-            _ => false,
-        },
-        _ => false,
-    }
-}
-
-const FUNCTIONS: [&str; 5] = ["IFLTE", "IFLTE", "IFLTE", "PROGN2", "PROG2"];
-const TERMINALS: [&str; 12] = [
+/// The default of `search.terminals`.
+const DEFAULT_TERMINALS: [&str; 12] = [
     "ranges",
     "SS",
     "evidence",
@@ -80,119 +23,256 @@ const TERMINALS: [&str; 12] = [
     "RESET0",
 ];
 
-/// Whether a word in `search.terminals` stands for a group of terminals.
-pub fn is_group(word: &str) -> bool {
-    [
-        "ranges",
-        "evidence",
-        "bump",
-        "heading",
-        "actions",
-        "constants",
-    ]
-    .contains(&word.to_lowercase().as_str())
+/// How many entries of the terminal set `constants` stands for.
+const CONSTANT_WEIGHT: usize = 4;
+
+/// A word in `search.terminals` that stands for several terminals.
+#[derive(Clone, Copy)]
+pub enum TerminalGroup {
+    /// The robot's inputs of one kind. There are none unless `robot.inputs` lists that kind.
+    Inputs(InputGroup),
+    Actions,
+    /// Koza's ephemeral random constants.
+    Constants,
 }
 
-pub fn primitives(
+impl TerminalGroup {
+    /// The group with this name, which must be in lower case.
+    pub fn named(word: &str) -> Option<Self> {
+        match word {
+            "ranges" => Some(Self::Inputs(InputGroup::Ranges)),
+            "evidence" => Some(Self::Inputs(InputGroup::Evidence)),
+            "bump" => Some(Self::Inputs(InputGroup::Bump)),
+            "heading" => Some(Self::Inputs(InputGroup::Heading)),
+            "actions" => Some(Self::Actions),
+            "constants" => Some(Self::Constants),
+            _ => None,
+        }
+    }
+}
+
+/// The primitives that `search.functions` and `search.terminals` name.
+pub fn for_search(
     settings: &Settings,
     robot: &Robot,
     vocabulary: &Vocabulary,
-) -> Result<Primitives, Fault> {
-    let listed = |given: &Option<Vec<String>>, usual: &[&str]| {
-        given
-            .clone()
-            .unwrap_or_else(|| usual.iter().map(|&word| word.into()).collect())
+) -> Result<Primitives, InvalidSetting> {
+    let search = &settings.search;
+    let mut builder = Builder {
+        settings,
+        robot,
+        vocabulary,
+        primitives: Primitives::default(),
     };
-    let lookup = |key: &str, word: &str, is_function: bool| match vocabulary.lookup(word) {
-        Ok(op) if (op.arity() > 0) == is_function => Ok(op),
-        Ok(_) => Err((
-            format!("search.{key}"),
-            format!("cannot hold `{word}`, which is not one of the {key}"),
-        )),
-        Err(cause) => Err((format!("search.{key}"), format!("is wrong: {cause}"))),
-    };
-    let inputs = |group, wanted: fn(&InputKind) -> bool| {
-        let all = (0..robot.inputs.len())
-            .filter(|&i| robot.model.inputs.contains(&group) && wanted(&robot.inputs[i]));
-        all.map(|i| Op::Input(i as u16)).collect()
-    };
-    let mut primitives = Primitives::default();
-    for word in listed(&settings.search.functions, &FUNCTIONS) {
-        primitives.functions.push(lookup("functions", &word, true)?);
+    for word in listed_or(&search.functions, &DEFAULT_FUNCTIONS) {
+        builder.add_function(word)?;
     }
-    for word in listed(&settings.search.terminals, &TERMINALS) {
-        // `BUMP` is an input whatever the robot offers, and `bump` a group.
-        let group = if vocabulary.lookup(&word).is_ok() {
-            word.clone()
-        } else {
-            word.to_lowercase()
-        };
-        let ops: Vec<Op> = match group.as_str() {
-            "ranges" => inputs(InputGroup::Ranges, |kind| {
-                matches!(kind, InputKind::Range { .. })
-            }),
-            "evidence" => inputs(InputGroup::Evidence, |kind| {
-                matches!(kind, InputKind::Evidence { .. })
-            }),
-            "bump" => inputs(
-                InputGroup::Bump,
-                |kind| matches!(kind, &InputKind::Gauge(i) if GAUGES[i].name == "BUMP"),
-            ),
-            "heading" => inputs(
-                InputGroup::Heading,
-                |kind| matches!(kind, &InputKind::Gauge(i) if GAUGES[i].name == "HEADING"),
-            ),
-            "actions" => (0..robot.model.actions.len() as u16)
-                .map(Op::Action)
-                .collect(),
-            "constants" => {
-                primitives.terminals.extend(
-                    span(Op::Input(0), robot, settings)
-                        .map(Terminal::Constant)
-                        .into_iter()
-                        .cycle()
-                        .take(4),
-                );
-                continue;
-            }
-            _ => vec![lookup("terminals", &word, false)?],
-        };
-        primitives
-            .terminals
-            .extend(ops.iter().copied().map(Terminal::Fixed));
-        primitives.measures.extend(
-            ops.iter()
-                .filter_map(|&op| Some((op, span(op, robot, settings)?))),
-        );
+    for word in listed_or(&search.terminals, &DEFAULT_TERMINALS) {
+        builder.add_terminals(word)?;
     }
-    let phases = vocabulary
-        .lookup("ID")
-        .ok()
-        .filter(|_| settings.team.size > 1)
-        .into_iter()
-        .chain([Op::Timer(1)]);
-    primitives.phases = phases
-        .filter_map(|op| Some((op, span(op, robot, settings)?)))
-        .collect();
-    let usable = || {
-        primitives.terminals.iter().filter_map(|terminal| {
-            if let Terminal::Fixed(op) = terminal {
-                Some(*op)
-            } else {
-                None
-            }
-        })
-    };
-    primitives.twins = usable()
-        .filter_map(|a| Some((a, usable().find(|&b| a != b && are_twins(a, b, robot))?)))
-        .collect();
-    for (key, empty) in [
-        ("functions", primitives.functions.is_empty()),
-        ("terminals", primitives.terminals.is_empty()),
-    ] {
-        if empty {
-            return Err((format!("search.{key}"), "must name at least one".into()));
-        }
+    builder.add_phases();
+    builder.add_mirror_pairs();
+
+    let primitives = builder.primitives;
+    let must_name_one = |key| Err(InvalidSetting::new(key, "must name at least one"));
+    if primitives.functions.is_empty() {
+        return must_name_one("search.functions");
+    }
+    if primitives.terminals.is_empty() {
+        return must_name_one("search.terminals");
     }
     Ok(primitives)
+}
+
+fn listed_or<'a>(listed: &'a Option<Vec<String>>, default: &[&'a str]) -> Vec<&'a str> {
+    match listed {
+        Some(words) => words.iter().map(String::as_str).collect(),
+        None => default.to_vec(),
+    }
+}
+
+struct Builder<'a> {
+    settings: &'a Settings,
+    robot: &'a Robot,
+    vocabulary: &'a Vocabulary,
+    primitives: Primitives,
+}
+
+impl Builder<'_> {
+    fn add_function(&mut self, word: &str) -> Result<(), InvalidSetting> {
+        let function = self.look_up(word, "functions", |op| op.arity() > 0)?;
+        self.primitives.functions.push(function);
+        Ok(())
+    }
+
+    /// Adds one terminal, or a whole group of them.
+    fn add_terminals(&mut self, word: &str) -> Result<(), InvalidSetting> {
+        // Letter case matters only where a word could be either: `BUMP` is an input of every
+        // robot, and `bump` is a group that may be empty.
+        let group = if self.vocabulary.lookup(word).is_ok() {
+            TerminalGroup::named(word)
+        } else {
+            TerminalGroup::named(&word.to_lowercase())
+        };
+
+        match group {
+            Some(TerminalGroup::Inputs(group)) => {
+                let is_offered = self.robot.model.inputs.contains(&group);
+                for (index, kind) in self.robot.inputs.iter().enumerate() {
+                    if is_offered && group_of(kind) == Some(group) {
+                        self.add_terminal(Op::Input(index as u16));
+                    }
+                }
+            }
+            Some(TerminalGroup::Actions) => {
+                for index in 0..self.robot.model.actions.len() {
+                    self.add_terminal(Op::Action(index as u16));
+                }
+            }
+            Some(TerminalGroup::Constants) => {
+                let constant = Terminal::Constant(self.distance_thresholds());
+                self.primitives
+                    .terminals
+                    .extend([constant; CONSTANT_WEIGHT]);
+            }
+            None => self.add_terminal(self.look_up(word, "terminals", |op| op.arity() == 0)?),
+        }
+        Ok(())
+    }
+
+    fn add_terminal(&mut self, op: Op) {
+        self.primitives.terminals.push(Terminal::Fixed(op));
+        if let Some(thresholds) = self.thresholds(op) {
+            self.primitives.measures.push((op, thresholds));
+        }
+    }
+
+    /// Looks up a word of `search.{list}`, which holds only the operations that `belongs` accepts.
+    fn look_up(
+        &self,
+        word: &str,
+        list: &str,
+        belongs: fn(Op) -> bool,
+    ) -> Result<Op, InvalidSetting> {
+        let cause = match self.vocabulary.lookup(word) {
+            Ok(op) if belongs(op) => return Ok(op),
+            Ok(_) => format!("cannot hold `{word}`, which is not one of the {list}"),
+            Err(cause) => format!("is wrong: {cause}"),
+        };
+        Err(InvalidSetting::new(format!("search.{list}"), cause))
+    }
+
+    /// Adds the terminals that can choose between two whole behaviours, because they stay on one
+    /// side of a threshold for long: a robot's number in its team, and the time.
+    fn add_phases(&mut self) {
+        let mut candidates = Vec::new();
+        if self.settings.team.size > 1
+            && let Ok(robot_number) = self.vocabulary.lookup("ID")
+        {
+            candidates.push(robot_number);
+        }
+        candidates.push(Op::Timer(1));
+
+        for op in candidates {
+            if let Some(thresholds) = self.thresholds(op) {
+                self.primitives.phases.push((op, thresholds));
+            }
+        }
+    }
+
+    /// Pairs each terminal with its mirror image, if that is in the set too.
+    fn add_mirror_pairs(&mut self) {
+        let mut ops = Vec::new();
+        for terminal in &self.primitives.terminals {
+            if let Terminal::Fixed(op) = terminal {
+                ops.push(*op);
+            }
+        }
+
+        for &op in &ops {
+            let is_mirror = |&&other: &&Op| other != op && are_mirror_images(op, other, self.robot);
+            if let Some(&mirror) = ops.iter().find(is_mirror) {
+                self.primitives.twins.push((op, mirror));
+            }
+        }
+    }
+
+    /// The range of thresholds that are worth comparing a terminal with, if it measures anything.
+    fn thresholds(&self, op: Op) -> Option<Span> {
+        Some(match op {
+            Op::Input(index) => match self.robot.inputs[usize::from(index)] {
+                InputKind::Range { .. } | InputKind::Minimum { .. } => self.distance_thresholds(),
+                InputKind::Evidence { .. } => Span(3 * ONE, 1000 * ONE),
+                InputKind::Gauge(index) => {
+                    let (low, high) = (GAUGES[index].thresholds)(self.settings.team.size as Value);
+                    Span(low, high)
+                }
+            },
+            Op::Register(_) => self.distance_thresholds(),
+            Op::Timer(0) => Span(2 * ONE, 1000 * ONE),
+            // The default terminals reset only the first timer, so the others tell the time.
+            Op::Timer(_) => {
+                let steps = self.settings.usual_steps().clamp(10, 2_000_000) as Value;
+                Span(steps / 5 * ONE, steps * ONE)
+            }
+            Op::Last => Span(ONE, self.robot.model.actions.len() as Value * ONE),
+            Op::Random => Span(2, 700),
+            _ => return None,
+        })
+    }
+
+    /// The distances that matter to this robot: from touching a wall to many body lengths away.
+    fn distance_thresholds(&self) -> Span {
+        let model = &self.robot.model;
+        let pace = f64::from(self.robot.pace());
+        let reach = model.reach();
+
+        // A sensor that is set in from the rim reads this much when the body touches a wall.
+        let deepest_inset = model
+            .sensors
+            .iter()
+            .map(|sensor| model.radius - libm::hypot(sensor.offset[0], sensor.offset[1]))
+            .fold(pace / 2.0, f64::max);
+        let nearest = deepest_inset.min(reach / 4.0);
+        let farthest = reach.min(40.0 * model.radius.max(2.0 * pace));
+        Span(thousandths(nearest).max(1), thousandths(farthest).max(2))
+    }
+}
+
+/// The group of `robot.inputs` that an input belongs to, if any.
+fn group_of(kind: &InputKind) -> Option<InputGroup> {
+    match *kind {
+        InputKind::Range { .. } => Some(InputGroup::Ranges),
+        InputKind::Evidence { .. } => Some(InputGroup::Evidence),
+        InputKind::Gauge(index) if GAUGES[index].name == "BUMP" => Some(InputGroup::Bump),
+        InputKind::Gauge(index) if GAUGES[index].name == "HEADING" => Some(InputGroup::Heading),
+        _ => None,
+    }
+}
+
+/// Whether swapping left and right turns one terminal into the other.
+fn are_mirror_images(a: Op, b: Op, robot: &Robot) -> bool {
+    match (a, b) {
+        (Op::Action(a), Op::Action(b)) => {
+            let actions = &robot.model.actions;
+            match [a, b].map(|index| actions.get(usize::from(index))) {
+                [Some(a), Some(b)] => {
+                    a.forward == b.forward && a.left == -b.left && a.turn == -b.turn
+                }
+                _ => false,
+            }
+        }
+        (Op::Input(a), Op::Input(b)) => {
+            use InputKind::{Evidence, Range};
+            let sensors = &robot.model.sensors;
+            match [a, b].map(|index| &robot.inputs[usize::from(index)]) {
+                [&Range { sensor: a }, &Range { sensor: b }]
+                | [&Evidence { sensor: a }, &Evidence { sensor: b }] => {
+                    (sensors[a].angle + sensors[b].angle) % 360.0 == 0.0
+                }
+                _ => false,
+            }
+        }
+        _ => false,
+    }
 }

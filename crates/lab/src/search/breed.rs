@@ -1,120 +1,35 @@
-//! Making generations, in each of the three team modes.
+//! Breeds the next generation by selection, crossover and mutation.
 //!
-//! Under `coevolved`, individual i belongs to the pool of robot i mod n. Only that tree of it is bred; its other trees
-//! are the other pools' best. So every mode is scored alike.
+//! With `team.mode = "coevolved"`, there is a pool for each of the n robots, and individual i is in
+//! pool i mod n. Only its tree for that robot is bred. Its other trees are the best of the other
+//! pools, so it is a whole team and is scored like any other. The other modes have one pool.
 
 use super::race::Standings;
 use crate::error::{Error, Result};
 use crate::experiment::Experiment;
 use crate::seeds::{Purpose, stream};
-use evorover_gp::{Individual, Mutation, Program, Selector, crossover, node_count, simplify};
+use evorover_gp::{Individual, Mutation, Program, Selector, crossover, simplify};
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 use rayon::prelude::*;
+use std::borrow::Cow;
 
-/// The most nodes in one generation. Each takes about 60 bytes, as a tree, its child, its code and its text.
-const MOST_NODES: usize = 25_000_000;
+/// The most nodes in one generation. Each takes about 60 bytes, as a tree, its child, its code and
+/// its text.
+const MAX_NODES: usize = 25_000_000;
 
-pub fn check_nodes(nodes: usize) -> Result<()> {
-    if nodes > MOST_NODES {
-        let fix = "lower `search.population`, `search.max_size` or `search.initial_depth`";
+/// Fails if a generation with this many nodes would take too much memory.
+pub fn check_node_count(nodes: usize) -> Result<()> {
+    if nodes > MAX_NODES {
         return Err(Error::Input(format!(
-            "a generation is past the limit of {MOST_NODES} nodes in all; {fix}"
+            "a generation is past the limit of {MAX_NODES} nodes in all; \
+             lower `search.population`, `search.max_size` or `search.initial_depth`"
         )));
     }
     Ok(())
 }
 
-pub fn first_generation(experiment: &Experiment, seeds: &[Individual]) -> Result<Vec<Individual>> {
-    const MOST_TREES: usize = 1_000_000;
-    let (search, trees) = (&experiment.settings.search, experiment.settings.trees());
-    if search.population * trees > MOST_TREES {
-        return Err(Error::Input(format!(
-            "`search.population` times `team.size` is past the limit of {MOST_TREES} trees"
-        )));
-    }
-    let mut rng = stream(experiment.settings.seed, Purpose::Breeding, 0, 0);
-    let depths = search.initial_depth[0]..=search.initial_depth[1];
-    let (mut population, mut nodes) = (Vec::<Individual>::new(), 0);
-    let mut random = experiment
-        .primitives
-        .ramped(depths, experiment.limits(), &mut rng);
-    for _ in 0..search.population {
-        population.push(random.by_ref().take(trees).collect());
-        nodes += node_count(&population[population.len() - 1]);
-        check_nodes(nodes)?;
-    }
-    drop(random);
-
-    let pools = experiment.settings.pools();
-    if let Some(team) = seeds.iter().find(|team| team.len() > trees) {
-        return Err(Error::Input(format!(
-            "a seed program is a TEAM of {}, which needs another `team.mode` than shared",
-            team.len()
-        )));
-    }
-    let whole = seeds.len() * pools;
-    let seeded = if seeds.is_empty() {
-        0
-    } else {
-        whole.max((search.seed_share * search.population as f64) as usize)
-    };
-    let largest_seed = seeds.iter().flatten().map(Program::size).max().unwrap_or(0);
-    check_nodes(seeded.min(search.population) * trees * largest_seed)?;
-    for (i, individual) in population.iter_mut().enumerate().take(seeded) {
-        let copies = seeds[i / pools % seeds.len()].iter().cycle().take(trees);
-        *individual = copies
-            .map(|tree| {
-                if i < whole {
-                    tree.clone()
-                } else {
-                    mutate(
-                        experiment,
-                        [tree, &seeds[i / whole % seeds.len()][0]],
-                        seeds,
-                        &mut rng,
-                    )
-                }
-            })
-            .collect();
-    }
-    share_partners(&mut population, pools);
-    Ok(population)
-}
-
-/// Gives every individual the tree of the first of each other pool.
-fn share_partners(population: &mut [Individual], pools: usize) {
-    for pool in (0..pools).filter(|_| pools > 1) {
-        let partner = population[pool][pool].clone();
-        population
-            .iter_mut()
-            .enumerate()
-            .filter(|(i, _)| i % pools != pool)
-            .for_each(|(_, team)| team[pool] = partner.clone());
-    }
-}
-
-/// A switch often takes its other behaviour from `seeds`, since selection soon leaves only one kind in the population.
-fn mutate<'a>(
-    experiment: &Experiment,
-    mut parents: [&'a Program; 2],
-    seeds: &'a [Individual],
-    rng: &mut impl Rng,
-) -> Program {
-    let mutation = experiment
-        .settings
-        .search
-        .mutations
-        .choose(rng)
-        .expect("the list was checked");
-    if *mutation == Mutation::Switch
-        && let Some(seed) = seeds.choose(rng).filter(|_| rng.random_bool(0.7))
-    {
-        parents[1] = &seed[0];
-    }
-    mutation.apply(parents, &experiment.primitives, experiment.limits(), rng)
-}
-
+/// The offspring of `population`, which is generation number `generation`.
 pub fn next_generation(
     experiment: &Experiment,
     population: &[Individual],
@@ -122,87 +37,201 @@ pub fn next_generation(
     seeds: &[Individual],
     generation: usize,
 ) -> Vec<Individual> {
-    let (search, pools) = (&experiment.settings.search, experiment.settings.pools());
-    let best = standings
-        .first
-        .iter()
-        .map(|mark| mark.fitness)
-        .fold(1.0, f64::max);
-    // Koza's adjusted fitness, on the count of hits missed.
-    let adjusted =
-        |i: usize| 1.0 / (1.0 + search.hits as f64 * (best - standings.first[i].fitness));
-    let ranks: Vec<Vec<usize>> = (0..pools)
-        .map(|pool| {
-            standings
-                .ranked
-                .iter()
-                .copied()
-                .filter(|i| i % pools == pool)
-                .collect()
+    let pools = experiment.settings.pools();
+    let breeder = Breeder {
+        experiment,
+        population,
+        standings,
+        seeds,
+        generation,
+        pools,
+    };
+
+    let mut ranked_by_pool = vec![Vec::new(); pools];
+    for &index in &standings.ranked {
+        ranked_by_pool[index % pools].push(index);
+    }
+    let mut offspring: Vec<_> = (0..pools)
+        .map(|pool| breeder.breed_pool(pool, &ranked_by_pool[pool]).into_iter())
+        .collect();
+    let mut next: Vec<Individual> = (0..population.len())
+        .map(|index| {
+            offspring[index % pools]
+                .next()
+                .expect("each pool is refilled")
         })
         .collect();
 
-    let breed_pool = |(pool, ranked): (usize, &Vec<usize>)| {
-        let selector = Selector::new(search.selection, search.tournament, ranked, adjusted);
-        let elite = search.elite.div_ceil(pools).min(ranked.len() / 2);
-        let pair = |pair: usize| {
-            let rng = &mut stream(
-                experiment.settings.seed,
-                Purpose::Breeding,
-                generation as u64 + 1,
-                (pair * pools + pool) as u64,
-            );
-            let parents = [(); 2].map(|()| &population[selector.pick(rng)]);
-            let at = [(); 2].map(|()| {
-                if pools > 1 {
-                    pool
-                } else {
-                    rng.random_range(0..parents[0].len())
-                }
-            });
-            let trees = [&parents[0][at[0]], &parents[1][at[1]]];
-            // Under a cost on size, dead code must not use up the room that new ideas need.
-            let crowded =
-                |tree: &Program| search.size_cost > 0.0 && 4 * tree.size() > 3 * search.max_size;
-            let tidied =
-                trees.map(|tree| crowded(tree).then(|| simplify(tree, &experiment.vocabulary)));
-            let trees = [0, 1].map(|i| tidied[i].as_ref().unwrap_or(trees[i]));
-            let children = match rng.random::<f64>() {
-                draw if draw < search.crossover => {
-                    crossover(trees, search.internal_points, experiment.limits(), rng)
-                }
-                draw if draw < search.crossover + search.mutation => {
-                    [0, 1].map(|i| mutate(experiment, [trees[i], trees[1 - i]], seeds, rng))
-                }
-                _ => trees.map(Program::clone),
-            };
-            children.into_iter().enumerate().map(move |(i, child)| {
-                let mut team = Vec::with_capacity(parents[i].len());
-                team.extend_from_slice(&parents[i][..at[i]]);
-                team.push(child);
-                team.extend_from_slice(&parents[i][at[i] + 1..]);
-                team
-            })
-        };
-        let mut next: Vec<Individual> = ranked[..elite]
-            .iter()
-            .map(|&i| population[i].clone())
-            .collect();
-        next.par_extend(
-            (0..(ranked.len() - elite).div_ceil(2))
-                .into_par_iter()
-                .with_min_len(64)
-                .flat_map_iter(pair),
-        );
-        next.into_iter()
-    };
-    let mut bred: Vec<_> = ranks.iter().enumerate().map(breed_pool).collect();
-    let mut next: Vec<Individual> = (0..population.len())
-        .map(|i| bred[i % pools].next().expect("each pool is refilled"))
-        .collect();
-    for pool in (0..pools).filter(|_| pools > 1) {
-        next[pool][pool] = population[ranks[pool][0]][pool].clone();
+    if pools > 1 {
+        // Each pool's best tree goes to its first individual, from which it is shared.
+        for (pool, ranked) in ranked_by_pool.iter().enumerate() {
+            next[pool][pool] = population[ranked[0]][pool].clone();
+        }
+        share_partners(&mut next, pools);
     }
-    share_partners(&mut next, pools);
     next
+}
+
+/// Copies the tree of each pool's first individual into every individual of the other pools.
+pub fn share_partners(population: &mut [Individual], pools: usize) {
+    for pool in 0..pools {
+        let partner = population[pool][pool].clone();
+        for (index, individual) in population.iter_mut().enumerate() {
+            if index % pools != pool {
+                individual[pool] = partner.clone();
+            }
+        }
+    }
+}
+
+/// Applies one of `search.mutations` to `tree`. Those that need a second behaviour take `donor`.
+pub fn mutate<'a>(
+    experiment: &Experiment,
+    tree: &'a Program,
+    mut donor: &'a Program,
+    seeds: &'a [Individual],
+    rng: &mut impl Rng,
+) -> Program {
+    /// Selection soon leaves only one kind of behaviour in the population, so a switch between two
+    /// behaviours usually takes its second from the seed programs.
+    const SEED_DONOR_CHANCE: f64 = 0.7;
+
+    let mutations = &experiment.settings.search.mutations;
+    let mutation = mutations.choose(rng).expect("the list was checked");
+    if *mutation == Mutation::Switch
+        && let Some(seed) = seeds.choose(rng)
+        && rng.random_bool(SEED_DONOR_CHANCE)
+    {
+        donor = &seed[0];
+    }
+    mutation.apply(
+        [tree, donor],
+        &experiment.primitives,
+        experiment.limits(),
+        rng,
+    )
+}
+
+/// A scored generation that is being bred from.
+struct Breeder<'a> {
+    experiment: &'a Experiment,
+    population: &'a [Individual],
+    standings: &'a Standings,
+    seeds: &'a [Individual],
+    generation: usize,
+    pools: usize,
+}
+
+impl Breeder<'_> {
+    /// A pool's elite and then its children, given its members from best to worst. Children come in
+    /// pairs, so there may be one more than is needed.
+    fn breed_pool(&self, pool: usize, ranked: &[usize]) -> Vec<Individual> {
+        let search = &self.experiment.settings.search;
+
+        // Koza's adjusted fitness is 1 / (1 + the hits that were missed). A bonus or a caller's own
+        // fitness may pass 1, and the misses are then counted from the best.
+        let results = &self.standings.first_round;
+        let perfect = results
+            .iter()
+            .map(|result| result.fitness)
+            .fold(1.0, f64::max);
+        let adjusted_fitness =
+            |index: usize| 1.0 / (1.0 + search.hits as f64 * (perfect - results[index].fitness));
+        let selector = Selector::new(
+            search.selection,
+            search.tournament,
+            ranked,
+            adjusted_fitness,
+        );
+
+        let elite_count = search.elite.div_ceil(self.pools).min(ranked.len() / 2);
+        let mut offspring: Vec<Individual> = ranked[..elite_count]
+            .iter()
+            .map(|&index| self.population[index].clone())
+            .collect();
+
+        let pair_count = (ranked.len() - elite_count).div_ceil(2);
+        let children = (0..pair_count)
+            .into_par_iter()
+            .with_min_len(64)
+            .flat_map_iter(|pair| self.breed_pair(pool, pair, &selector));
+        offspring.par_extend(children);
+        offspring
+    }
+
+    /// Selects two parents, and makes two children that each differ from a parent in one tree.
+    fn breed_pair(&self, pool: usize, pair: usize, selector: &Selector) -> [Individual; 2] {
+        // Each pair has its own stream, so the result does not depend on the number of threads.
+        let seed = self.experiment.settings.seed;
+        let next_generation = self.generation as u64 + 1;
+        let stream_index = (pair * self.pools + pool) as u64;
+        let rng = &mut stream(seed, Purpose::Breeding, next_generation, stream_index);
+
+        let mother = &self.population[selector.pick(rng)];
+        let father = &self.population[selector.pick(rng)];
+
+        let mut choose_tree = || {
+            if self.pools > 1 {
+                pool
+            } else {
+                rng.random_range(0..mother.len())
+            }
+        };
+        let mother_tree = choose_tree();
+        let father_tree = choose_tree();
+
+        let [daughter, son] = self.vary(
+            &self.make_room(&mother[mother_tree]),
+            &self.make_room(&father[father_tree]),
+            rng,
+        );
+        [
+            with_tree(mother, mother_tree, daughter),
+            with_tree(father, father_tree, son),
+        ]
+    }
+
+    /// Crosses two trees over, mutates them, or copies them.
+    fn vary(&self, first: &Program, second: &Program, rng: &mut impl Rng) -> [Program; 2] {
+        let experiment = self.experiment;
+        let search = &experiment.settings.search;
+
+        let draw: f64 = rng.random();
+        if draw < search.crossover {
+            crossover(
+                [first, second],
+                search.internal_points,
+                experiment.limits(),
+                rng,
+            )
+        } else if draw < search.crossover + search.mutation {
+            [
+                mutate(experiment, first, second, self.seeds, rng),
+                mutate(experiment, second, first, self.seeds, rng),
+            ]
+        } else {
+            [first.clone(), second.clone()]
+        }
+    }
+
+    /// Simplifies a tree that is over three quarters of the size limit, so that dead code does not
+    /// use up the room for new code. A search with no cost on size, such as Koza's, keeps it all.
+    fn make_room<'t>(&self, tree: &'t Program) -> Cow<'t, Program> {
+        let search = &self.experiment.settings.search;
+        let is_near_limit = 4 * tree.size() > 3 * search.max_size;
+        if search.size_cost > 0.0 && is_near_limit {
+            Cow::Owned(simplify(tree, &self.experiment.vocabulary))
+        } else {
+            Cow::Borrowed(tree)
+        }
+    }
+}
+
+/// A copy of `parent` with the tree at `index` replaced.
+fn with_tree(parent: &Individual, index: usize, tree: Program) -> Individual {
+    let mut child = Vec::with_capacity(parent.len());
+    child.extend_from_slice(&parent[..index]);
+    child.push(tree);
+    child.extend_from_slice(&parent[index + 1..]);
+    child
 }
