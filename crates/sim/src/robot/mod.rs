@@ -44,14 +44,29 @@ pub struct Robot {
     pub(crate) sensor_offset: f32,
 }
 
+impl PartialEq for Robot {
+    /// All else follows from the model and the inputs that were added to it.
+    fn eq(&self, other: &Self) -> bool {
+        let names = |robot: &Self| -> Vec<&str> {
+            robot
+                .proprioception
+                .iter()
+                .map(|input| input.name)
+                .collect()
+        };
+        self.model == other.model && names(self) == names(other)
+    }
+}
+
 impl Robot {
     /// `model` must have passed [`Model::check`].
     pub fn new(model: Model) -> Self {
-        Self::with_proprioception(model, PROPRIOCEPTIVE_INPUTS.to_vec())
+        Self::with_inputs(model, &[])
     }
 
-    /// A robot with other proprioceptive inputs than the usual ones.
-    pub fn with_proprioception(model: Model, proprioception: Vec<ProprioceptiveInput>) -> Self {
+    /// A robot with some proprioceptive inputs beside the usual ones.
+    pub fn with_inputs(model: Model, own_inputs: &[ProprioceptiveInput]) -> Self {
+        let proprioception = [PROPRIOCEPTIVE_INPUTS, own_inputs].concat();
         let motions: Vec<StepMotion> = model
             .actions
             .iter()
