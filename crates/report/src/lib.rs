@@ -1,7 +1,12 @@
-//! What people look at: pictures of worlds and episodes, charts, and the offline report.
+//! What people look at: pictures of worlds and episodes, charts, and offline HTML reports.
+//!
+//! A [`Scene`] is a picture of a world, and [`chart`] draws data. Either can be a [`Figure`] on a
+//! [`Page`]. [`run_report`], [`eval_report`] and [`study_report`] put whole pages together.
 
 mod built_map;
 pub mod chart;
+mod colour;
+mod outline;
 mod page;
 mod picture;
 mod replay;

@@ -1,175 +1,298 @@
-//! A recorded episode, packed for the page's player.
+//! Records an episode and packs it as JSON for the player, `templates/replay.js`.
+//!
+//! To keep the page small, positions are whole multiples of a small length, the quantum, and lists
+//! of points are flat: x, y, x, y and so on. A frame is a step that was recorded.
 
-use crate::page::Content;
-use crate::scene::{FLOOR, INK, MISSED, REACHED, SERIES, SOLID, WALL, chains, hex, rings};
-use evorover_gp::{Op, RuleLine, rule_lines};
-use evorover_lab::{Case, Detail, Experiment, Policy, Trace};
-use evorover_sim::{Targets, Vec2};
+use crate::colour::{FLOOR, INK, MISSED, REACHED, SERIES, SOLID, WALL, hex};
+use crate::outline::{Polyline, Rings, loose_walls};
+use evorover_gp::{Op, Program, RuleLine, rule_lines};
+use evorover_lab::{Case, Detail, Experiment, Moment, Policy, Trace};
+use evorover_sim::{Pose, Sensor, Targets, Vec2};
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use std::collections::HashMap;
 
-/// What one robot read and did in each frame.
-#[derive(Serialize)]
-struct Mind {
-    rules: Vec<[String; 2]>,
-    inputs: Vec<i32>,
-    motions: Vec<i32>,
-    /// Places in the list of sets of lit lines.
-    paths: Vec<usize>,
-}
+/// The most tiles, and the most reached targets, that a replay holds.
+const MAX_TARGETS: usize = 200_000;
 
-/// The lists that are too long to go through `json!`.
+/// Everything that the player needs. Its `Trace` type must match this.
 #[derive(Serialize)]
-struct Packed {
+struct Replay<'a> {
     #[serde(flatten)]
-    head: serde_json::Value,
+    header: Header<'a>,
     outlines: Vec<Vec<i32>>,
     obstacles: Vec<Vec<i32>>,
+    /// The walls with no thickness.
     loose: Vec<Vec<i32>>,
     tiles: Vec<i32>,
-    /// x, y and step.
+    /// The x, y and step of each target reached, in order of time.
     gains: Vec<i32>,
-    /// x, y and tenths of a degree in each frame.
+    /// For each robot, its x, y and heading in each frame. Headings are in tenths of a degree.
     robots: Vec<Vec<i32>>,
-    minds: Vec<Mind>,
+    /// For the first few robots only.
+    #[serde(rename = "minds")]
+    decisions: Vec<Decisions>,
+    /// Each path through a program that was taken, as the indexes of its lines.
     paths: Vec<Vec<usize>>,
 }
 
-/// A trace small enough for a page. Long episodes and large teams keep fewer frames.
+/// The part of a replay whose size does not depend on the episode's length.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Header<'a> {
+    /// The quantum, in the robot's unit.
+    quantum: f64,
+    extent: [i32; 2],
+    /// The x, y and yaw of the world in the user's coordinates.
+    frame: [f64; 3],
+    unit: &'a str,
+    /// The seconds in a step.
+    period: f64,
+    radius: f64,
+    /// The steps in a frame.
+    every: u32,
+    steps: u32,
+    score: f64,
+    /// Whether the targets are points on the walls, and not areas of the floor.
+    dots: bool,
+    target_size: f64,
+    /// Each sensor's offset ahead and to the left, and its angle and cone in radians.
+    sensors: Vec<[f64; 4]>,
+    /// The name, unit and meaning of each input that is shown.
+    inputs: Vec<[&'a str; 3]>,
+    actions: Vec<&'a str>,
+    colours: Value,
+}
+
+/// One robot's program, and what it read and did in each frame.
+#[derive(Serialize)]
+struct Decisions {
+    /// The text and note of each line of the program.
+    rules: Vec<[String; 2]>,
+    /// The shown inputs of the first frame, then those of the second, and so on.
+    inputs: Vec<i32>,
+    /// Indexes into [`Header::actions`], or -1 for none.
+    motions: Vec<i32>,
+    /// Indexes into [`Replay::paths`].
+    paths: Vec<usize>,
+}
+
+/// The length that positions are rounded to.
+#[derive(Clone, Copy)]
+struct Quantum(f32);
+
+impl Quantum {
+    fn length(self, length: f64) -> f64 {
+        length / f64::from(self.0)
+    }
+
+    fn point(self, point: Vec2) -> [i32; 2] {
+        (point / self.0).round().as_ivec2().to_array()
+    }
+
+    fn points(self, points: &[Vec2]) -> Vec<i32> {
+        points.iter().flat_map(|&point| self.point(point)).collect()
+    }
+
+    fn polylines(self, polylines: &[Polyline]) -> Vec<Vec<i32>> {
+        polylines.iter().map(|line| self.points(line)).collect()
+    }
+
+    fn poses(self, poses: &[Pose]) -> Vec<i32> {
+        let pack = |pose: &Pose| {
+            let [x, y] = self.point(pose.at);
+            [x, y, (10.0 * pose.heading).round() as i32]
+        };
+        poses.iter().flat_map(pack).collect()
+    }
+
+    fn sensor(self, sensor: &Sensor) -> [f64; 4] {
+        let [ahead, left] = sensor.offset.map(|offset| self.length(offset));
+        [
+            ahead,
+            left,
+            sensor.angle.to_radians(),
+            sensor.cone.to_radians(),
+        ]
+    }
+}
+
+/// Records a trace small enough for a page. Large teams and many inputs keep fewer frames.
 pub fn record(experiment: &Experiment, case: Case, policy: &Policy) -> Trace {
-    let (robots, inputs) = (case.starts.len(), experiment.robot.inputs.len());
-    let frames = (400_000 / robots).min(150_000 / inputs).min(10_000);
-    let detail = Detail::within(&case, frames * robots);
+    const MAX_FRAMES: usize = 10_000;
+    const MAX_POSES: usize = 400_000;
+    const MAX_READINGS_PER_ROBOT: usize = 150_000;
+
+    let robot_count = case.starts.len();
+    let frames = MAX_FRAMES
+        .min(MAX_POSES / robot_count)
+        .min(MAX_READINGS_PER_ROBOT / experiment.robot.inputs.len());
+    let detail = Detail::within(&case, frames * robot_count);
     Trace::record(experiment, case, policy, detail)
 }
 
-/// The lines on the way to those that show `nodes`, `else`s included.
-fn lit_lines(lines: &[RuleLine], nodes: &[u32]) -> Vec<usize> {
-    let shows = |line: &RuleLine| line.node.is_some_and(|node| nodes.contains(&(node as u32)));
-    let leads = |i: usize| {
-        lines[i + 1..]
-            .iter()
-            .take_while(|line| line.depth > lines[i].depth)
-            .any(shows)
+/// Packs a trace of `policy` as JSON that is safe inside a script element.
+pub fn to_json(experiment: &Experiment, trace: &Trace, policy: &Policy) -> String {
+    let world = &trace.case.instance.world;
+    let quantum = Quantum(world.extent.max_element() / 50_000.0);
+    let trees = match policy {
+        Policy::Trees(trees) => trees.as_slice(),
+        Policy::Frontier => &[],
     };
-    (0..lines.len())
-        .filter(|&i| shows(&lines[i]) || leads(i))
+    let inputs = shown_inputs(experiment, trees);
+
+    let mut paths = Vec::new();
+    let mut decisions = Vec::new();
+    for (robot, moments) in trace.moments.iter().enumerate() {
+        let lines = match trees.len() {
+            0 => Vec::new(),
+            count => rule_lines(&trees[robot % count], &experiment.vocabulary),
+        };
+        decisions.push(pack_decisions(&lines, moments, &inputs, &mut paths));
+    }
+
+    let rings = Rings::of(world);
+    let robots = trace.poses.iter().map(|poses| quantum.poses(poses));
+    let replay = Replay {
+        header: pack_header(experiment, trace, &inputs, quantum),
+        outlines: quantum.polylines(&rings.outlines),
+        obstacles: quantum.polylines(&rings.obstacles),
+        loose: quantum.polylines(&loose_walls(world)),
+        tiles: quantum.points(tile_centres(&trace.case.instance.targets)),
+        gains: pack_gains(trace, quantum),
+        robots: robots.collect(),
+        decisions,
+        paths,
+    };
+
+    // With no `<`, nothing in it can end its script element.
+    let json = serde_json::to_string(&replay).expect("a trace is plain data");
+    json.replace('<', "\\u003c")
+}
+
+/// The inputs to show, by index: every range sensor, and whatever else a tree reads.
+fn shown_inputs(experiment: &Experiment, trees: &[Program]) -> Vec<usize> {
+    let sensor_count = experiment.robot.model.sensors.len();
+    let is_read = |input: usize| {
+        let mut ops = trees.iter().flat_map(|tree| tree.root().ops());
+        ops.any(|op| op == Op::Input(input as u16))
+    };
+    (0..experiment.vocabulary.inputs().len())
+        .filter(|&input| input < sensor_count || is_read(input))
         .collect()
 }
 
-pub fn replay(experiment: &Experiment, trace: &Trace, policy: &Policy) -> Content {
-    const MOST_GAINS: usize = 200_000;
-    let (world, course, model) = (
-        &trace.case.instance.world,
-        &trace.case.instance.targets,
-        &experiment.robot.model,
-    );
-    let (vocabulary, quantum) = (
-        &experiment.vocabulary,
-        world.extent.max_element() / 50_000.0,
-    );
-    let whole = |p: Vec2| (p / quantum).round().to_array().map(|v| v as i32);
-    let flat = |paths: Vec<Vec<Vec2>>| {
-        paths
-            .into_iter()
-            .map(|path| path.into_iter().flat_map(whole).collect())
-            .collect()
-    };
-    let team = if let Policy::Trees(team) = policy {
-        team.as_slice()
-    } else {
-        &[]
-    };
-    let is_read = |i: usize| {
-        team.iter()
-            .any(|tree| tree.root().ops().any(|op| op == Op::Input(i as u16)))
-    };
-    let shown: Vec<usize> = (0..vocabulary.inputs().len())
-        .filter(|&i| i < model.sensors.len() || is_read(i))
-        .collect();
+fn pack_header<'a>(
+    experiment: &'a Experiment,
+    trace: &Trace,
+    shown_inputs: &[usize],
+    quantum: Quantum,
+) -> Header<'a> {
+    let world = &trace.case.instance.world;
+    let targets = &trace.case.instance.targets;
+    let model = &experiment.robot.model;
 
-    let mut paths = Vec::new();
-    let minds = trace.moments.iter().enumerate().map(|(robot, moments)| {
-        let (lines, mut known) = (
-            team.get(robot % team.len().max(1))
-                .map_or(Vec::new(), |tree| rule_lines(tree, vocabulary)),
-            HashMap::new(),
-        );
-        let path_of = moments.iter().map(|moment| {
-            *known.entry(&moment.nodes).or_insert_with(|| {
-                paths.push(lit_lines(&lines, &moment.nodes));
-                paths.len() - 1
-            })
-        });
-        Mind {
-            paths: path_of.collect(),
-            rules: lines
-                .iter()
-                .map(|line| ["  ".repeat(line.depth) + &line.text, line.note.clone()])
-                .collect(),
-            inputs: moments
-                .iter()
-                .flat_map(|moment| shown.iter().map(|&i| moment.inputs[i]))
-                .collect(),
-            motions: moments
-                .iter()
-                .map(|moment| moment.motion.map_or(-1, i32::from))
-                .collect(),
-        }
+    // Tiles have gaps between them. Other targets overlap a little, so that no seams show.
+    let is_tiled = matches!(targets, Targets::Tiles(_));
+    let target_scale = if is_tiled { 0.94 } else { 1.05 };
+
+    let sensors = model.sensors.iter().map(|sensor| quantum.sensor(sensor));
+    let inputs = shown_inputs.iter().map(|&index| {
+        let input = &experiment.vocabulary.inputs()[index];
+        [&input.name, &input.unit, &input.meaning].map(String::as_str)
     });
-    let minds = minds.collect();
-    let (is_tiles, in_quanta) = (matches!(course, Targets::Tiles(_)), |length: f64| {
-        length / f64::from(quantum)
-    });
-    let head = json!({
-        "quantum": quantum, "extent": whole(world.extent), "frame": [world.frame.origin.x, world.frame.origin.y, world.frame.yaw],
-        "unit": model.unit_name, "period": model.period, "radius": in_quanta(model.radius),
-        "every": trace.every, "steps": trace.outcome.steps, "score": trace.outcome.score(),
-        "dots": matches!(course, Targets::Samples(_)), "targetSize": course.size() / quantum * if is_tiles { 0.94 } else { 1.05 },
-        "sensors": model.sensors.iter().map(|s| [in_quanta(s.offset[0]), in_quanta(s.offset[1]), s.angle.to_radians(), s.cone.to_radians()]).collect::<Vec<_>>(),
-        "inputs": shown.iter().map(|&i| &vocabulary.inputs()[i]).map(|input| [&input.name, &input.unit, &input.meaning]).collect::<Vec<_>>(),
-        "actions": vocabulary.actions().iter().map(|action| &action.name).collect::<Vec<_>>(),
-        "colours": {
-            "solid": hex(SOLID), "floor": hex(FLOOR), "ink": hex(INK), "wall": hex(WALL), "reached": hex(REACHED), "missed": hex(MISSED), "series": SERIES.map(hex),
-        },
-    });
-    let ((outlines, obstacles), gains) = (rings(world), &trace.outcome.gains);
-    let with = |at: Vec2, third: i32| whole(at).into_iter().chain([third]);
-    let packed = Packed {
-        head,
-        outlines: flat(outlines),
-        obstacles: flat(obstacles),
-        loose: flat(chains(world, true)),
-        tiles: course
-            .positions()
-            .iter()
-            .filter(|_| is_tiles)
-            .take(MOST_GAINS)
-            .flat_map(|&at| whole(at))
-            .collect(),
-        gains: gains
-            .iter()
-            .step_by(1 + gains.len() / MOST_GAINS)
-            .flat_map(|gain| with(course.positions()[gain.target as usize], gain.step as i32))
-            .collect(),
-        robots: trace
-            .poses
-            .iter()
-            .map(|poses| {
-                poses
-                    .iter()
-                    .flat_map(|pose| with(pose.at, (10.0 * pose.heading).round() as i32))
-                    .collect()
-            })
-            .collect(),
-        minds,
-        paths,
+    let actions = experiment.vocabulary.actions().iter();
+
+    Header {
+        quantum: quantum.0.into(),
+        extent: quantum.point(world.extent),
+        frame: [world.frame.origin.x, world.frame.origin.y, world.frame.yaw],
+        unit: &model.unit_name,
+        period: model.period,
+        radius: quantum.length(model.radius),
+        every: trace.every,
+        steps: trace.outcome.steps,
+        score: trace.outcome.score(),
+        dots: matches!(targets, Targets::Samples(_)),
+        target_size: f64::from(targets.size() / quantum.0 * target_scale),
+        sensors: sensors.collect(),
+        inputs: inputs.collect(),
+        actions: actions.map(|action| action.name.as_str()).collect(),
+        colours: colours(),
+    }
+}
+
+fn colours() -> Value {
+    json!({
+        "solid": hex(SOLID),
+        "floor": hex(FLOOR),
+        "ink": hex(INK),
+        "wall": hex(WALL),
+        "reached": hex(REACHED),
+        "missed": hex(MISSED),
+        "series": SERIES.map(hex),
+    })
+}
+
+fn tile_centres(targets: &Targets) -> &[Vec2] {
+    let centres = targets.positions();
+    match targets {
+        Targets::Tiles(_) => &centres[..centres.len().min(MAX_TARGETS)],
+        Targets::Samples(_) | Targets::Other(_) => &[],
+    }
+}
+
+fn pack_gains(trace: &Trace, quantum: Quantum) -> Vec<i32> {
+    let positions = trace.case.instance.targets.positions();
+    let gains = &trace.outcome.gains;
+    let stride = 1 + gains.len() / MAX_TARGETS;
+
+    let mut packed = Vec::new();
+    for gain in gains.iter().step_by(stride) {
+        let [x, y] = quantum.point(positions[gain.target as usize]);
+        packed.extend([x, y, gain.step as i32]);
+    }
+    packed
+}
+
+/// Packs one robot's moments, and adds to `paths` each path through `lines` that it took.
+fn pack_decisions(
+    lines: &[RuleLine],
+    moments: &[Moment],
+    shown_inputs: &[usize],
+    paths: &mut Vec<Vec<usize>>,
+) -> Decisions {
+    let indented = |line: &RuleLine| ["  ".repeat(line.depth) + &line.text, line.note.clone()];
+    let mut decisions = Decisions {
+        rules: lines.iter().map(indented).collect(),
+        inputs: Vec::new(),
+        motions: Vec::new(),
+        paths: Vec::new(),
     };
-    // With no `<`, nothing in it can end its script element.
-    Content::Replay(
-        serde_json::to_string(&packed)
-            .expect("a trace is plain data")
-            .replace('<', "\\u003c"),
-    )
+
+    let mut known_paths = HashMap::new();
+    for moment in moments {
+        let path = *known_paths.entry(&moment.nodes).or_insert_with(|| {
+            paths.push(path_through(lines, &moment.nodes));
+            paths.len() - 1
+        });
+        let readings = shown_inputs.iter().map(|&input| moment.inputs[input]);
+
+        decisions.paths.push(path);
+        decisions.inputs.extend(readings);
+        decisions.motions.push(moment.motion.map_or(-1, i32::from));
+    }
+    decisions
+}
+
+/// The lines that stand for any of `nodes`, and those that enclose them, such as an `else`.
+fn path_through(lines: &[RuleLine], nodes: &[u32]) -> Vec<usize> {
+    let ran = |line: &RuleLine| line.node.is_some_and(|node| nodes.contains(&(node as u32)));
+    let is_on_path = |&index: &usize| {
+        let line = &lines[index];
+        let following = lines[index + 1..].iter();
+        let mut enclosed = following.take_while(|inner| inner.depth > line.depth);
+        ran(line) || enclosed.any(ran)
+    };
+    (0..lines.len()).filter(is_on_path).collect()
 }

@@ -1,15 +1,15 @@
-//! Figures and sections that several kinds of report have.
+//! Figures that both the reports and the reproductions of the papers use.
 
 use crate::chart::{Series, SeriesStyle, plot};
-use crate::page::{Content, Figure, Page};
-use crate::replay::{record, replay};
+use crate::page::Figure;
 use crate::scene::Scene;
 use evorover_lab::study::Study;
 use evorover_lab::{
-    CaseId, Detail, Experiment, NamedProgram, Policy, Result, SearchHistory, Trace, View, spelling,
+    CaseId, Detail, Experiment, NamedProgram, Policy, Result, SearchHistory, Trace,
 };
+use evorover_sim::Outcome;
 
-/// The end of one episode, with its score after the caption.
+/// Runs one episode and draws its end. The score is added to the caption.
 pub fn episode(
     experiment: &Experiment,
     id: CaseId,
@@ -17,170 +17,88 @@ pub fn episode(
     caption: &str,
 ) -> Result<Figure> {
     let case = experiment.case(id)?;
-    let detail = Detail {
+    let max_poses = 15_000.max(100 * case.starts.len());
+    let poses_only = Detail {
         robots: 0,
-        ..Detail::within(&case, 15_000.max(100 * case.starts.len()))
+        ..Detail::within(&case, max_poses)
     };
-    let trace = Trace::record(experiment, case, policy, detail);
-    Ok(Scene::of_trace(&trace, u32::MAX, 640)
-        .figure(format!("{caption}: score {:.3}.", trace.outcome.score())))
+    let trace = Trace::record(experiment, case, policy, poses_only);
+
+    let caption = format!("{caption}: score {:.3}.", trace.outcome.score());
+    Ok(Scene::of_trace(&trace, u32::MAX, 640).figure(caption))
 }
 
-/// The score through each program's episode on one case.
+/// Runs each program on one case, and plots its score through the episode.
 pub fn time_course(
     experiment: &Experiment,
     id: CaseId,
     programs: &[NamedProgram],
     caption: &str,
 ) -> Result<Figure> {
+    const SAMPLES: u64 = 200;
+
     let case = experiment.case(id)?;
-    let series = programs.iter().map(|program| {
+    let mut series = Vec::new();
+    for program in programs {
         let outcome = case.watch(
             experiment,
             &program.policy,
             &mut |_, _, _, _, _| {},
             &mut |_, _| {},
         );
-        let at = |step: u64| {
-            [
-                step as f64,
-                outcome
-                    .gains
-                    .partition_point(|gain| u64::from(gain.step) <= step) as f64
-                    / outcome.targets as f64,
-            ]
-        };
-        Series::new(
-            &program.name,
-            SeriesStyle::Line,
-            (0..=200).map(|i| at(u64::from(case.steps) * i / 200)),
-        )
-    });
-    Ok(plot(
-        caption,
-        ["step", "score"],
-        &series.collect::<Vec<_>>(),
-    ))
+        let points = (0..=SAMPLES)
+            .map(|sample| u64::from(case.steps) * sample / SAMPLES)
+            .map(|step| [step as f64, score_after(&outcome, step)]);
+        series.push(Series::new(&program.name, SeriesStyle::Line, points));
+    }
+    Ok(plot(caption, ["step", "score"], &series))
 }
 
+fn score_after(outcome: &Outcome, step: u64) -> f64 {
+    let reached = outcome
+        .gains
+        .partition_point(|gain| u64::from(gain.step) <= step);
+    reached as f64 / outcome.targets as f64
+}
+
+/// Plots the best, mean and worst fitness of each generation.
 pub fn fitness(findings: &SearchHistory, caption: &str) -> Figure {
-    let line = |(i, name)| {
-        Series::line(
-            name,
-            findings
-                .history
-                .iter()
-                .map(|generation| generation.fitness[i]),
-        )
-    };
-    plot(
-        caption,
-        ["generation", "fitness"],
-        &[(0, "best"), (1, "mean"), (2, "worst")].map(line),
-    )
+    let fitness = || findings.history.iter().map(|generation| generation.fitness);
+    let series = [
+        Series::line("best", fitness().map(|[best, _, _]| best)),
+        Series::line("mean", fitness().map(|[_, mean, _]| mean)),
+        Series::line("worst", fitness().map(|[_, _, worst]| worst)),
+    ];
+    plot(caption, ["generation", "fitness"], &series)
 }
 
-/// Koza's P(M,i) and I(M,i,z).
+/// Plots Koza's performance curves, P(M,i) and I(M,i,z). Both captions start with `prefix`.
 pub fn performance(studies: &[Study], prefix: &str) -> Vec<Figure> {
-    let curves: Vec<_> = studies
-        .iter()
-        .map(|study| (study.name(), study.performance()))
-        .collect();
-    let success = curves.iter().map(|(name, curve)| Series {
-        band: curve
+    let mut success = Vec::new();
+    let mut effort = Vec::new();
+    for study in studies {
+        let curve = study.performance();
+        let intervals = curve.iter().map(|point| point.probability_interval);
+        success.push(Series {
+            band: intervals.collect(),
+            ..Series::line(study.name(), curve.iter().map(|point| point.probability))
+        });
+
+        let individuals = curve
             .iter()
-            .map(|point| point.probability_interval)
-            .collect(),
-        ..Series::line(name, curve.iter().map(|point| point.probability))
-    });
-    let effort = curves.iter().map(|(name, curve)| {
-        Series::new(
-            name,
-            SeriesStyle::Line,
-            curve
-                .iter()
-                .filter_map(|point| Some([point.generation as f64, point.individuals?])),
-        )
-    });
+            .filter_map(|point| Some([point.generation as f64, point.individuals?]));
+        effort.push(Series::new(study.name(), SeriesStyle::Line, individuals));
+    }
+
+    let success_caption = format!(
+        "{prefix}P(M,i): the share of runs solved by each generation, with Wilson 95% intervals."
+    );
+    let effort_caption = format!(
+        "{prefix}I(M,i,z): programs to process for a 99% chance of a solution. \
+         Its least value is the effort."
+    );
     vec![
-        plot(
-            &format!(
-                "{prefix}P(M,i): the share of runs solved by each generation, with Wilson 95% intervals."
-            ),
-            ["generation", "P(M,i)"],
-            &success.collect::<Vec<_>>(),
-        ),
-        plot(
-            &format!(
-                "{prefix}I(M,i,z): programs to process for a 99% chance of a solution. Its least value is the effort."
-            ),
-            ["generation", "I(M,i,z)"],
-            &effort.collect::<Vec<_>>(),
-        ),
+        plot(&success_caption, ["generation", "P(M,i)"], &success),
+        plot(&effort_caption, ["generation", "I(M,i,z)"], &effort),
     ]
-}
-
-impl Page {
-    pub(crate) fn describe(&mut self, experiment: &Experiment) {
-        let (settings, worlds) = (
-            &experiment.settings,
-            experiment.sources.iter().map(|source| source.name.as_str()),
-        );
-        self.facts.extend([
-            ("task", spelling(settings.task.kind)),
-            (
-                "robots",
-                format!("{} × {}", settings.team.size, settings.robot.model),
-            ),
-            ("worlds", worlds.collect::<Vec<_>>().join(", ")),
-        ]);
-    }
-
-    pub fn replay(
-        &mut self,
-        experiment: &Experiment,
-        id: CaseId,
-        program: &NamedProgram,
-    ) -> Result<()> {
-        let trace = record(experiment, experiment.case(id)?, &program.policy);
-        let thinned = if trace.every > 1 {
-            format!(" One step in {} is shown.", trace.every)
-        } else {
-            String::new()
-        };
-        let intro = format!(
-            "A recording of {} on {}. The lit lines chose the current action.{thinned}",
-            program.name, experiment.sources[id.source].name
-        );
-        self.section(
-            "Replay",
-            intro,
-            [replay(experiment, &trace, &program.policy)],
-        );
-        Ok(())
-    }
-
-    pub(crate) fn program(&mut self, experiment: &Experiment, program: &NamedProgram) {
-        let views = [
-            ("As rules", View::Rules),
-            ("As subsumption layers", View::Layers),
-            ("As Lisp", View::Lisp),
-        ];
-        let blocks: Vec<Content> = views
-            .into_iter()
-            .filter_map(|(caption, view)| {
-                Some(Content::Code(
-                    caption.into(),
-                    view.render(program, experiment).ok()?,
-                ))
-            })
-            .collect();
-        if !blocks.is_empty() {
-            self.section(
-                "Program",
-                format!("{} has {} nodes.", program.name, program.size()),
-                blocks,
-            );
-        }
-    }
 }
