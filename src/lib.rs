@@ -1,20 +1,26 @@
 //! Breeds small, readable programs for range-sensing robots by genetic programming.
 //!
-//! This crate is the `evorover` command, and the front door to the crates that it is made of. Load an
-//! [`Experiment`](lab::Experiment), make a [`Run`](lab::Run) of it, and have a [`Workshop`] complete that.
+//! This crate is the `evorover` command, and it re-exports the crates that the command is made of.
+//! To use it as a library, load an [`Experiment`](lab::Experiment), make a [`Run`](lab::Run) of it,
+//! and have a [`Workshop`] complete the run.
 //!
 //! # A task of your own
 //!
 //! ```
+//! use evorover::Workshop;
 //! use evorover::lab::{Experiment, Request, Run};
 //! use evorover::sim::{Claim, Task, Vec2, Visits, World};
+//! use std::sync::Arc;
+//! use std::time::Instant;
 //!
 //! /// Come within 4 ft of every corner of the room.
-//! struct Corners(Vec<Vec2>);
+//! struct Corners {
+//!     corners: Vec<Vec2>,
+//! }
 //!
 //! impl Visits for Corners {
 //!     fn targets(&self) -> &[Vec2] {
-//!         &self.0
+//!         &self.corners
 //!     }
 //!
 //!     fn size(&self) -> f32 {
@@ -22,17 +28,24 @@
 //!     }
 //!
 //!     fn visit(&self, _: &World, _from: Vec2, to: Vec2, mut claim: Claim) {
-//!         (0..self.0.len()).filter(|&i| self.0[i].distance(to) < 4.0).for_each(|i| claim.reach(i));
+//!         for (index, corner) in self.corners.iter().enumerate() {
+//!             if corner.distance(to) < 4.0 {
+//!                 claim.reach(index);
+//!             }
+//!         }
 //!     }
 //! }
 //!
 //! let mut experiment = Experiment::load(&Request::new("koza").set("task.steps=400"))?;
-//! let lay_out = |world: &World| Box::new(Corners(world.walls.iter().map(|wall| wall.a).collect())) as _;
-//! experiment.task = Task::Custom(std::sync::Arc::new(lay_out));
+//! experiment.task = Task::Custom(Arc::new(|world| {
+//!     let corners = world.walls.iter().map(|wall| wall.a).collect();
+//!     Box::new(Corners { corners })
+//! }));
 //!
 //! // A folder could not hold the task, so this run is kept in memory.
-//! let run = evorover::Workshop::default().complete(Run::create(experiment, None, None)?, std::time::Instant::now())?;
-//! assert_eq!(run.status().best().unwrap().score, 1.0);
+//! let run = Run::create(experiment, None, None)?;
+//! let finished = Workshop::default().complete(run, Instant::now())?;
+//! assert_eq!(finished.status().best().unwrap().score, 1.0);
 //! # Ok::<(), evorover::lab::Error>(())
 //! ```
 

@@ -1,11 +1,16 @@
-//! `compare`.
+//! `compare`: statistical tests of whether studies differ.
 
 use super::Context;
+use super::messages::print_notes;
 use evorover_lab::Result;
 use evorover_lab::study::{Comparison, MEASURES, Study, summary_table};
 use serde_json::json;
 use std::collections::HashSet;
 use std::path::PathBuf;
+
+const EXPLANATION: &str = "Mann-Whitney U, two-sided. \
+    effect_a12 is the chance that a run of a exceeds a run of b; \
+    p_holm is corrected for the number of pairs.";
 
 /// Test whether studies differ. The run is the unit
 #[derive(clap::Args)]
@@ -24,45 +29,36 @@ pub struct Compare {
 
 impl Compare {
     pub fn execute(self, context: &Context) -> Result<String> {
-        let mut studies: Vec<Study> = self
-            .dirs
-            .iter()
-            .map(|dir| Study::read_all(dir))
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .flatten()
-            .collect();
-        // Two folders may vary the same key, and then only their paths tell the studies apart.
-        if studies
-            .iter()
-            .map(Study::name)
-            .collect::<HashSet<_>>()
-            .len()
-            < studies.len()
-        {
-            studies.iter_mut().for_each(|study| study.varied.clear());
-        }
-        let Comparison {
-            table: tests,
-            notes,
-        } = Comparison::new(&studies, &self.by)?;
-        notes.iter().for_each(|note| super::note(note));
+        let studies = self.read_studies()?;
+        let Comparison { table, notes } = Comparison::new(&studies, &self.by)?;
+        print_notes(&notes);
+
         let summary = summary_table(&studies);
-        let key = "Mann-Whitney U, two-sided. effect_a12 is the chance that a run of a exceeds a run of b; p_holm is corrected for the number of pairs.";
+        let json =
+            || json!({"studies": summary.json(), "comparisons": table.json(), "notes": notes});
         let text = || {
             if self.csv {
-                tests.csv()
-            } else {
-                format!(
-                    "{}\n{}\n{key}\n",
-                    summary.clone().trimmed().text(),
-                    tests.text()
-                )
+                return table.csv();
             }
+            let summary = summary.clone().trimmed().text();
+            format!("{summary}\n{}\n{EXPLANATION}\n", table.text())
         };
-        context.answer(
-            || json!({"studies": summary.json(), "comparisons": tests.json(), "notes": notes}),
-            text,
-        )
+        Ok(context.answer(json, text))
+    }
+
+    fn read_studies(&self) -> Result<Vec<Study>> {
+        let mut studies = Vec::new();
+        for dir in &self.dirs {
+            studies.extend(Study::read_all(dir)?);
+        }
+
+        // Two folders may vary the same key, and then only their paths tell the studies apart.
+        let names: HashSet<String> = studies.iter().map(Study::name).collect();
+        if names.len() < studies.len() {
+            for study in &mut studies {
+                study.varied.clear();
+            }
+        }
+        Ok(studies)
     }
 }

@@ -1,6 +1,7 @@
-//! `eval`.
+//! `eval`: scores programs, and can save a trace, picture, map or report of what they did.
 
 use super::Context;
+use super::messages::print_notes;
 use super::options::On;
 use evorover_lab::{
     Assessment, Detail, Error, Experiment, NamedProgram, ProgramSummary, Result, Settings, Staged,
@@ -8,29 +9,14 @@ use evorover_lab::{
 };
 use evorover_report::{Format, eval_report, save_built_map, save_episode};
 use serde::Serialize;
-use serde_json::json;
+use serde_json::Value;
 use std::path::{Path, PathBuf};
-
-#[derive(Serialize)]
-struct Answer<'a> {
-    robot_steps: u64,
-    results: Vec<ProgramSummary<'a>>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    stress: Vec<Stressed<'a>>,
-    settings: &'a Settings,
-}
-
-#[derive(Serialize)]
-struct Stressed<'a> {
-    condition: &'a str,
-    results: Vec<ProgramSummary<'a>>,
-}
 
 /// Score programs on the same worlds, starts and noise
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  evorover eval koza-best mataric --on koza\n  evorover eval runs/explore-1 baselines --episodes 100 --report eval.html"
-)]
+#[command(after_help = "Examples:\n  \
+    evorover eval koza-best mataric --on koza\n  \
+    evorover eval runs/explore-1 baselines --episodes 100 --report eval.html")]
 pub struct Eval {
     /// Files, built-in programs, run folders, or `baselines`
     #[arg(required = true)]
@@ -50,7 +36,8 @@ pub struct Eval {
     /// Draw that episode as .svg, .png or an animated .gif
     #[arg(long, value_name = "FILE")]
     image: Option<PathBuf>,
-    /// Write the map that the robots built in that episode as a ROS map (.yaml, with a .pgm beside it)
+    /// Write the map that the robots built in that episode as a ROS map (.yaml, with a .pgm beside
+    /// it)
     #[arg(long, value_name = "FILE")]
     save_map: Option<PathBuf>,
     /// Write an HTML report with a replay
@@ -62,8 +49,36 @@ pub struct Eval {
 
 impl Eval {
     pub fn execute(self, context: &Context) -> Result<String> {
-        self.image.as_deref().map(Format::of).transpose()?;
+        // A bad name for an output is refused before any work is done.
+        if let Some(image) = &self.image {
+            Format::of(image)?;
+        }
         let experiment = self.on.load(&self.programs)?;
+        self.check_outputs(&experiment)?;
+        print_notes(&experiment.notes_on_reach()?);
+
+        let programs = context.load_programs(&self.programs, &experiment)?;
+        let results = context
+            .workshop()
+            .install(|threads| self.evaluate(&experiment, &programs, threads))?;
+
+        let text = || {
+            let table = if self.stress {
+                results.table_by_condition()
+            } else {
+                results.usual.table()
+            };
+            if self.csv {
+                table.csv()
+            } else {
+                table.trimmed().text()
+            }
+        };
+        Ok(context.answer(|| results.json(&experiment.settings), text))
+    }
+
+    /// Refuses an output that would replace an input or another output.
+    fn check_outputs(&self, experiment: &Experiment) -> Result<()> {
         let map_image = self
             .save_map
             .as_ref()
@@ -76,129 +91,156 @@ impl Eval {
             &self.report,
         ];
         let outputs: Vec<&Path> = outputs.into_iter().filter_map(Option::as_deref).collect();
-        check_outputs(
-            &outputs,
-            Some(&experiment),
-            &self.programs.iter().map(PathBuf::from).collect::<Vec<_>>(),
-        )?;
-        experiment
-            .notes_on_reach()?
-            .iter()
-            .for_each(|note| super::note(note));
-        let programs = context.load_programs(&self.programs, &experiment)?;
-        let (usual, stressed) = context
-            .workshop()
-            .install(|threads| self.assess(&experiment, programs, threads))?;
-        let mut table = usual.table();
-        if self.stress {
-            let all = [("usual", &usual)].into_iter().chain(
-                stressed
-                    .iter()
-                    .map(|(name, assessment)| (name.as_str(), assessment)),
-            );
-            let rows = all.flat_map(|(name, assessment)| {
-                assessment
-                    .table()
-                    .rows
-                    .into_iter()
-                    .map(move |row| [vec![json!(name)], row].concat())
-            });
-            table = Table::new(["condition".to_string()].iter().chain(&table.columns), rows);
-        }
-        let json = || Answer {
-            robot_steps: usual.robot_steps()
-                + stressed.iter().map(|one| one.1.robot_steps()).sum::<u64>(),
-            results: usual.summaries(),
-            stress: stressed
-                .iter()
-                .map(|(condition, one)| Stressed {
-                    condition,
-                    results: one.summaries(),
-                })
-                .collect(),
-            settings: &experiment.settings,
-        };
-        context.answer(json, || {
-            if self.csv {
-                table.csv()
-            } else {
-                table.trimmed().text()
-            }
-        })
+        let inputs: Vec<PathBuf> = self.programs.iter().map(PathBuf::from).collect();
+        check_outputs(&outputs, Some(experiment), &inputs)
     }
 
-    fn assess(
+    /// Runs all the episodes, and writes the files that were asked for.
+    fn evaluate(
         &self,
         experiment: &Experiment,
-        programs: Vec<NamedProgram>,
+        programs: &[NamedProgram],
         threads: &Threads,
-    ) -> Result<(Assessment, Vec<(String, Assessment)>)> {
+    ) -> Result<Results> {
         if programs.is_empty() {
-            return Err(Error::Input(
-                "no baseline suits this robot: they need to go forward and turn".into(),
-            ));
+            let message = "no baseline suits this robot: they need to go forward and turn";
+            return Err(Error::Input(message.into()));
         }
-        let usual = Assessment::new(
-            experiment,
-            programs.clone(),
-            experiment.evaluation_cases(self.episodes)?,
-            threads,
-        )?;
+        let assess = |experiment: &Experiment| {
+            let cases = experiment.evaluation_cases(self.episodes)?;
+            Assessment::new(experiment, programs.to_vec(), cases, threads)
+        };
+
+        let usual = assess(experiment)?;
         self.write_files(experiment, &usual)?;
-        let stressed = if self.stress {
-            experiment.stresses()?
-        } else {
-            Vec::new()
+
+        let mut stressed = Vec::new();
+        if self.stress {
+            for (condition, harder) in experiment.stresses()? {
+                stressed.push(Stressed {
+                    condition,
+                    assessment: assess(&harder)?,
+                });
+            }
         }
-        .into_iter()
-        .map(|(name, harder)| {
-            Ok((
-                name,
-                Assessment::new(
-                    &harder,
-                    programs.clone(),
-                    harder.evaluation_cases(self.episodes)?,
-                    threads,
-                )?,
-            ))
-        });
-        Ok((usual, stressed.collect::<Result<_>>()?))
+        Ok(Results { usual, stressed })
     }
 
     fn write_files(&self, experiment: &Experiment, assessment: &Assessment) -> Result<()> {
-        /// A trace of this many readings takes about a gigabyte. A step's pose and lists weigh as much as ten.
-        const MOST_READINGS: u64 = 15_000_000;
-        let (case, policy) = (
-            || experiment.case(assessment.cases[0]),
-            &assessment.programs[0].policy,
-        );
+        let first_case = || experiment.case(assessment.cases[0]);
+        let policy = &assessment.programs[0].policy;
+
         if let Some(path) = &self.trace {
-            if assessment.results[0][0].measures.robot_steps
-                * (experiment.robot.model.sensors.len() as u64 + 10)
-                > MOST_READINGS
-            {
-                return Err(Error::Input(format!(
-                    "the trace is past the limit of {MOST_READINGS} readings; lower `task.steps` or `team.size`"
-                )));
-            }
-            let trace = Trace::record(experiment, case()?, policy, Detail::ALL);
+            check_trace_size(experiment, assessment.results[0][0].measures.robot_steps)?;
+            let trace = Trace::record(experiment, first_case()?, policy, Detail::ALL);
             let mut staged = Staged::default();
             staged.add_with(path, |out| trace.write_json(out))?;
             staged.commit()?;
         }
         if let Some(path) = &self.image {
-            let case = case()?;
-            let detail = Detail {
+            let case = first_case()?;
+            let poses_only = Detail {
                 robots: 0,
                 ..Detail::within(&case, 100_000)
             };
-            save_episode(&Trace::record(experiment, case, policy, detail), path)?;
+            save_episode(&Trace::record(experiment, case, policy, poses_only), path)?;
         }
         if let Some(path) = &self.save_map {
-            save_built_map(experiment, &case()?, policy, path)?;
+            save_built_map(experiment, &first_case()?, policy, path)?;
         }
-        self.report
-            .iter()
-            .try_for_each(|path| eval_report(experiment, assessment)?.save(path))
+        if let Some(path) = &self.report {
+            eval_report(experiment, assessment)?.save(path)?;
+        }
+        Ok(())
     }
+}
+
+/// Refuses to trace an episode so long that it might exhaust the memory.
+fn check_trace_size(experiment: &Experiment, robot_steps: u64) -> Result<()> {
+    /// A trace of this many readings takes about a gigabyte.
+    const MAX_READINGS: u64 = 15_000_000;
+    /// A step's pose and lists take as much memory as this many readings.
+    const STEP_OVERHEAD: u64 = 10;
+
+    let readings_per_step = experiment.robot.model.sensors.len() as u64 + STEP_OVERHEAD;
+    if robot_steps * readings_per_step > MAX_READINGS {
+        return Err(Error::Input(format!(
+            "the trace is past the limit of {MAX_READINGS} readings; \
+             lower `task.steps` or `team.size`"
+        )));
+    }
+    Ok(())
+}
+
+/// How the programs did in the experiment as it is, and under each condition of `--stress`.
+struct Results {
+    usual: Assessment,
+    stressed: Vec<Stressed>,
+}
+
+struct Stressed {
+    condition: String,
+    assessment: Assessment,
+}
+
+impl Results {
+    /// The rows of every assessment, each led by the name of its condition.
+    fn table_by_condition(&self) -> Table {
+        #[derive(Serialize)]
+        struct Row<'a> {
+            condition: &'a str,
+            #[serde(flatten)]
+            figures: Value,
+        }
+
+        let mut rows = Vec::new();
+        let mut add_rows = |condition, assessment: &Assessment| {
+            if let Value::Array(records) = assessment.table().json() {
+                rows.extend(
+                    records
+                        .into_iter()
+                        .map(|figures| Row { condition, figures }),
+                );
+            }
+        };
+        add_rows("usual", &self.usual);
+        for stressed in &self.stressed {
+            add_rows(&stressed.condition, &stressed.assessment);
+        }
+        Table::of(rows)
+    }
+
+    fn json<'a>(&'a self, settings: &'a Settings) -> ResultsJson<'a> {
+        let mut robot_steps = self.usual.robot_steps();
+        let mut stress = Vec::new();
+        for stressed in &self.stressed {
+            robot_steps += stressed.assessment.robot_steps();
+            stress.push(StressedJson {
+                condition: &stressed.condition,
+                results: stressed.assessment.summaries(),
+            });
+        }
+        ResultsJson {
+            robot_steps,
+            results: self.usual.summaries(),
+            stress,
+            settings,
+        }
+    }
+}
+
+/// What `--json` prints. It borrows the episodes, since there may be millions.
+#[derive(Serialize)]
+struct ResultsJson<'a> {
+    robot_steps: u64,
+    results: Vec<ProgramSummary<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    stress: Vec<StressedJson<'a>>,
+    settings: &'a Settings,
+}
+
+#[derive(Serialize)]
+struct StressedJson<'a> {
+    condition: &'a str,
+    results: Vec<ProgramSummary<'a>>,
 }

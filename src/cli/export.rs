@@ -1,7 +1,8 @@
-//! `export`.
+//! `export`: writes a program as source code for a real robot.
 
+use super::Context;
+use super::messages::shell_quoted;
 use super::options::On;
-use super::{Context, quoted};
 use evorover_export::{TARGETS, TEST_STEPS};
 use evorover_lab::Result;
 use serde_json::json;
@@ -9,19 +10,24 @@ use std::path::PathBuf;
 
 /// Write a program as code for a robot, with a self-test
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  evorover export runs/explore-1 --to c --out firmware\n  evorover export bounce --on sweep --to ros2 --out evorover_controller"
-)]
+#[command(after_help = "Examples:\n  \
+    evorover export runs/explore-1 --to c --out firmware\n  \
+    evorover export bounce --on sweep --to ros2 --out evorover_controller")]
 pub struct Export {
     /// A file, a built-in program or a run folder
     program: String,
-    #[arg(long, ignore_case = true, value_parser = TARGETS.map(|target| target.0))]
+    #[arg(long, ignore_case = true, value_parser = TARGETS.map(|(name, _)| name))]
     to: String,
     /// The folder to write to. No file in it is overwritten
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// The most steps that the self-test replays
-    #[arg(long, value_name = "N", default_value_t = TEST_STEPS, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = TEST_STEPS,
+        value_parser = clap::value_parser!(u32).range(1..=100_000)
+    )]
     test_steps: u32,
     #[command(flatten)]
     on: On,
@@ -29,50 +35,46 @@ pub struct Export {
 
 impl Export {
     pub fn execute(self, context: &Context) -> Result<String> {
-        let (experiment, target) = (
-            self.on.load(std::slice::from_ref(&self.program))?,
-            self.to.to_lowercase(),
-        );
-        let export = evorover_export::Export::new(
-            &context.load_program(&self.program, &experiment)?,
-            &experiment,
-            &target,
-            self.test_steps,
-        )?;
+        let experiment = self.on.load(std::slice::from_ref(&self.program))?;
+        let program = context.load_program(&self.program, &experiment)?;
+        let target = self.to.to_lowercase();
+
+        let export = evorover_export::Export::new(&program, &experiment, &target, self.test_steps)?;
         export.write(&self.out)?;
-        let files: Vec<_> = export
-            .files
-            .iter()
-            .map(|file| file.0.to_string_lossy())
-            .collect();
-        let sizes: Vec<String> = export.state_sizes.iter().map(usize::to_string).collect();
+
+        let json = || {
+            let files = export.files.iter().map(|(path, _)| path.to_string_lossy());
+            json!({
+                "files": files.collect::<Vec<_>>(),
+                "state_bytes": export.state_sizes,
+                "needs": export.needs,
+            })
+        };
+        Ok(context.answer(json, || self.describe(&export, &target)))
+    }
+
+    fn describe(&self, export: &evorover_export::Export, target: &str) -> String {
+        let state_sizes: Vec<String> = export.state_sizes.iter().map(usize::to_string).collect();
         let mut text = format!(
             "Wrote {} files in {}.\nState: {} bytes.\n",
-            files.len(),
+            export.files.len(),
             self.out.display(),
-            sizes.join(", ")
+            state_sizes.join(", ")
         );
-        text.extend(
-            export
-                .needs
-                .iter()
-                .map(|need| format!("The robot also needs {need}.\n")),
-        );
-        let test = TARGETS
-            .iter()
-            .find(|known| known.0 == target)
-            .map_or("", |known| known.1);
-        text += &format!(
-            "Check it with: cd {} && {test}\n",
-            quoted(if sizes.len() > 1 {
-                self.out.join("robot-1")
-            } else {
-                self.out.clone()
-            })
-        );
-        context.answer(
-            || json!({"files": files, "state_bytes": export.state_sizes, "needs": export.needs}),
-            || text,
-        )
+        for need in &export.needs {
+            text += &format!("The robot also needs {need}.\n");
+        }
+
+        let has_folder_per_robot = state_sizes.len() > 1;
+        let folder = if has_folder_per_robot {
+            shell_quoted(self.out.join("robot-1"))
+        } else {
+            shell_quoted(&self.out)
+        };
+        let (_, test_command) = TARGETS
+            .into_iter()
+            .find(|&(name, _)| name == target)
+            .expect("clap accepts only these targets");
+        text + &format!("Check it with: cd {folder} && {test_command}\n")
     }
 }

@@ -1,55 +1,59 @@
-//! `list`.
+//! `list`: the names of everything that is built in.
 
 use super::Context;
 use evorover_lab::baselines::BASELINES;
-use evorover_lab::{Builtin, PRESETS, PROGRAMS, ROBOTS, Result, Table};
-use serde_json::json;
+use evorover_lab::{Builtin, PRESETS, PROGRAMS, ROBOTS, Table};
+use serde::Serialize;
+use serde_json::Value;
 
-pub fn execute(context: &Context) -> Result<String> {
-    let table = |rows: Vec<[&str; 2]>| {
-        Table::new(
-            ["name", "summary"],
-            rows.into_iter()
-                .map(|row| row.map(|cell| json!(cell)).to_vec()),
-        )
-    };
-    let builtins = |list: &[Builtin]| {
-        table(
-            list.iter()
-                .map(|builtin| [builtin.name, builtin.summary()])
-                .collect(),
-        )
-    };
-    let baselines = table(
-        BASELINES
-            .iter()
-            .map(|baseline| [baseline.name, baseline.summary])
-            .collect(),
-    );
+#[derive(Serialize)]
+struct Entry<'a> {
+    name: &'a str,
+    summary: &'a str,
+}
+
+/// The entries of one kind.
+struct Group {
+    title: &'static str,
+    table: Table,
+}
+
+impl Group {
+    fn of_builtins(title: &'static str, builtins: &[Builtin]) -> Self {
+        let table = Table::of(builtins.iter().map(|builtin| Entry {
+            name: builtin.name,
+            summary: builtin.summary(),
+        }));
+        Self { title, table }
+    }
+
+    fn of_baselines(title: &'static str) -> Self {
+        let table = Table::of(BASELINES.iter().map(|baseline| Entry {
+            name: baseline.name,
+            summary: baseline.summary,
+        }));
+        Self { title, table }
+    }
+
+    /// The title in place of the table's headings, and then its rows, indented.
+    fn text(&self) -> String {
+        let mut text = format!("{}\n", self.title);
+        for row in self.table.text().lines().skip(1) {
+            text += &format!("  {row}\n");
+        }
+        text
+    }
+}
+
+pub fn execute(context: &Context) -> String {
     let groups = [
-        ("presets", builtins(PRESETS)),
-        ("robots", builtins(ROBOTS)),
-        ("programs", builtins(PROGRAMS)),
-        ("baselines", baselines),
+        Group::of_builtins("presets", PRESETS),
+        Group::of_builtins("robots", ROBOTS),
+        Group::of_builtins("programs", PROGRAMS),
+        Group::of_baselines("baselines"),
     ];
-    let text = |(title, table): &(&str, Table)| {
-        format!(
-            "{title}\n{}",
-            table
-                .text()
-                .lines()
-                .skip(1)
-                .map(|line| format!("  {line}\n"))
-                .collect::<String>()
-        )
-    };
     context.answer(
-        || {
-            groups
-                .iter()
-                .map(|(title, table)| (*title, table.json()))
-                .collect::<serde_json::Value>()
-        },
-        || groups.each_ref().map(text).join("\n"),
+        || Value::from_iter(groups.iter().map(|group| (group.title, group.table.json()))),
+        || groups.each_ref().map(Group::text).join("\n"),
     )
 }

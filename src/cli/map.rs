@@ -1,27 +1,30 @@
-//! `map`.
+//! `map`: reads a floor plan, and says what arena the simulator finds in it.
 
-use super::Context;
-use super::options::point;
-use evorover_lab::{Error, Experiment, Request, Result};
-use evorover_maps::Options;
+use super::{Context, parse};
+use evorover_lab::{Error, Experiment, Origin, Request, Result, check_outputs};
+use evorover_maps::{Counts, Options};
 use evorover_report::Scene;
-use evorover_sim::World;
-use serde_json::json;
+use evorover_sim::{DVec2, Plan, World};
+use serde::Serialize;
 use std::path::PathBuf;
+
+/// The length of the picture's longer side.
+const IMAGE_PIXELS: u32 = 1400;
 
 /// Say what the simulator makes of a floor plan
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  evorover map office.yaml --robot turtlebot3 --image seen.png\n  evorover map drawing.png --resolution 0.02"
-)]
+#[command(after_help = "Examples:\n  \
+    evorover map office.yaml --robot turtlebot3 --image seen.png\n  \
+    evorover map drawing.png --resolution 0.02")]
 pub struct Map {
-    /// A ROS map's YAML, an image, a MovingAI .map, HouseExpo JSON, or an experiment file with an outline
+    /// A ROS map's YAML, an image, a MovingAI .map, HouseExpo JSON, or an experiment file with an
+    /// outline
     file: PathBuf,
     /// Metres in one pixel or cell, for a map that does not state its scale
     #[arg(long, value_name = "M", allow_hyphen_values = true)]
     resolution: Option<f64>,
     /// A point in the region to use, in metres [default: the largest region]
-    #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y", value_parser = parse::point, allow_hyphen_values = true)]
     start: Option<[f64; 2]>,
     /// Say how much of the arena this robot can reach
     #[arg(long, value_name = "NAME")]
@@ -31,100 +34,118 @@ pub struct Map {
     image: Option<PathBuf>,
 }
 
+/// What the command found, in metres. It is also what `--json` prints.
+#[derive(Serialize)]
+struct Summary {
+    arena_area: f64,
+    /// The width and height of the arena's bounding box.
+    size: DVec2,
+    /// `None` for a plan that is not made of cells.
+    cells: Option<Counts>,
+    walls: usize,
+    /// The share of the arena that the robot can reach, if one was named.
+    reachable: Option<f64>,
+    notes: Vec<String>,
+}
+
 impl Map {
-    fn read(&self) -> Result<evorover_maps::Map> {
-        if !self
-            .file
-            .extension()
-            .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
-        {
-            return Ok(evorover_maps::read(
-                &self.file,
-                Options {
-                    resolution: self.resolution,
-                    start: self.start.map(Into::into),
-                },
-            )?);
+    pub fn execute(self, context: &Context) -> Result<String> {
+        let map = self.read()?;
+        check_outputs(self.image.as_deref().as_slice(), None, &map.files)?;
+
+        let (low, high) = map.plan.bounds();
+        let mut summary = Summary {
+            arena_area: map.plan.area(),
+            size: (high - low) * map.plan.unit,
+            cells: map.grid.map(|grid| grid.counts()),
+            walls: map.plan.walls.len(),
+            reachable: None,
+            notes: map.notes,
+        };
+
+        // Building a world is slow for a large map, so it is done only if it is needed.
+        if self.robot.is_some() || self.image.is_some() {
+            let world = self.build_world(&map.plan)?;
+            if self.robot.is_some() {
+                summary.reachable = Some((world.reachable_area() / summary.arena_area).min(1.0));
+            }
+            if let Some(path) = &self.image {
+                Scene::of_world(&world, IMAGE_PIXELS).save(path)?;
+            }
         }
+        Ok(context.answer(|| &summary, || self.describe(&summary)))
+    }
+
+    fn read(&self) -> Result<evorover_maps::Map> {
+        let extension = self.file.extension().unwrap_or_default();
+        if extension.eq_ignore_ascii_case("toml") {
+            return self.read_from_experiment();
+        }
+        let options = Options {
+            resolution: self.resolution,
+            start: self.start.map(Into::into),
+        };
+        Ok(evorover_maps::read(&self.file, options)?)
+    }
+
+    /// Reads the first outline or map of an experiment file.
+    fn read_from_experiment(&self) -> Result<evorover_maps::Map> {
         if self.resolution.is_some() {
-            return Err(Error::Input(
-                "an experiment file gives its own maps' `resolution`; leave out --resolution"
-                    .into(),
-            ));
+            let message =
+                "an experiment file gives its own maps' `resolution`; leave out --resolution";
+            return Err(Error::Input(message.into()));
         }
         let experiment = Experiment::load(&Request {
             start: self.start,
             ..Request::new(self.file.to_string_lossy())
         })?;
-        let maps = experiment
-            .sources
-            .iter()
-            .filter_map(|source| match &source.origin {
-                evorover_lab::Origin::Map(plan) => Some(evorover_maps::Map {
+
+        let sources = &experiment.sources;
+        let map_files = sources.iter().flat_map(|source| &source.files);
+        for source in sources.iter() {
+            if let Origin::Map(plan) = &source.origin {
+                return Ok(evorover_maps::Map {
                     plan: plan.clone(),
                     grid: None,
-                    files: experiment
-                        .sources
-                        .iter()
-                        .flat_map(|source| source.files.clone())
-                        .chain([self.file.clone()])
-                        .collect(),
+                    files: map_files.chain([&self.file]).cloned().collect(),
                     notes: source.notes.clone(),
-                }),
-                evorover_lab::Origin::Kind(_) => None,
-            });
-        maps.into_iter().next().ok_or_else(|| {
-            Error::Input(format!(
-                "{}: the experiment has no outline or map",
-                self.file.display()
-            ))
-        })
+                });
+            }
+        }
+        Err(Error::Input(format!(
+            "{}: the experiment has no outline or map",
+            self.file.display()
+        )))
     }
 
-    pub fn execute(self, context: &Context) -> Result<String> {
-        let evorover_maps::Map {
-            plan,
-            grid,
-            notes,
-            files,
-        } = self.read()?;
-        evorover_lab::check_outputs(self.image.as_deref().as_slice(), None, &files)?;
-        let (cells, (low, high)) = (grid.map(|grid| grid.counts()), plan.bounds());
-        let (size, area, mut reach) = ((high - low) * plan.unit, plan.area(), None);
-        if self.robot.is_some() || self.image.is_some() {
-            // With no robot named, a point shows the whole arena.
-            let request = Request {
-                robot: self.robot.clone(),
-                ..Request::new("explore")
-            };
-            let world = World::new(&plan, Experiment::load(&request)?.robot, &[])?;
-            reach = self
-                .robot
-                .as_ref()
-                .map(|_| (world.reachable_area() / area).min(1.0));
-            self.image
-                .iter()
-                .try_for_each(|path| Scene::of_world(&world, 1400).save(path))?;
-        }
-        let mut lines = vec![format!(
-            "arena: {area:.2} m² within {:.2} x {:.2} m, with {} walls",
-            size.x,
-            size.y,
-            plan.walls.len()
-        )];
-        lines.extend(cells.map(|cells| {
-            format!(
-                "cells: {} free, {} occupied, {} unknown",
-                cells.free, cells.occupied, cells.unknown
-            )
-        }));
-        lines.extend(
-            self.robot.iter().zip(reach).map(|(robot, share)| {
-                format!("{robot} can reach {:.0}% of the arena", 100.0 * share)
-            }),
+    fn build_world(&self, plan: &Plan) -> Result<World> {
+        // This preset's own robot is a point, which reaches the whole arena.
+        let experiment = Experiment::load(&Request {
+            robot: self.robot.clone(),
+            ..Request::new("explore")
+        })?;
+        Ok(World::new(plan, experiment.robot, &[])?)
+    }
+
+    fn describe(&self, summary: &Summary) -> String {
+        let mut text = format!(
+            "arena: {:.2} m² within {:.2} x {:.2} m, with {} walls\n",
+            summary.arena_area, summary.size.x, summary.size.y, summary.walls
         );
-        lines.extend(notes.iter().map(|note| format!("note: {note}")));
-        let json = || json!({"arena_area": area, "size": size, "cells": cells, "walls": plan.walls.len(), "reachable": reach, "notes": notes});
-        context.answer(json, || lines.join("\n") + "\n")
+        if let Some(cells) = &summary.cells {
+            text += &format!(
+                "cells: {} free, {} occupied, {} unknown\n",
+                cells.free, cells.occupied, cells.unknown
+            );
+        }
+        if let Some(robot) = &self.robot
+            && let Some(share) = summary.reachable
+        {
+            text += &format!("{robot} can reach {:.0}% of the arena\n", 100.0 * share);
+        }
+        for note in &summary.notes {
+            text += &format!("note: {note}\n");
+        }
+        text
     }
 }

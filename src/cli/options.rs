@@ -1,56 +1,53 @@
 //! Options that several commands share.
 
+use super::messages::print_notes;
+use super::parse;
 use evorover_lab::study::study_folders;
 use evorover_lab::{EXPERIMENT_FILE, Error, Experiment, Folder, Request, Result};
 use std::path::{Path, PathBuf};
 
-#[derive(clap::Args, Clone, Default)]
+/// Changes to the experiment that a command names.
+#[derive(clap::Args)]
 #[command(next_help_heading = "Changing the experiment")]
 pub struct Changes {
     /// Set a key, such as search.population=500. The value is TOML or a bare word
     #[arg(long, value_name = "KEY=VALUE")]
-    pub set: Vec<String>,
+    set: Vec<String>,
     /// Use a built-in robot, or a robot file
     #[arg(long, value_name = "NAME")]
-    pub robot: Option<String>,
+    robot: Option<String>,
     /// Use this floor plan in place of the experiment's worlds; repeat it for several
     #[arg(long, value_name = "FILE")]
-    pub map: Vec<PathBuf>,
+    map: Vec<PathBuf>,
     /// Metres in one pixel or cell of a map that does not state its scale
     #[arg(long, value_name = "M", requires = "map", allow_hyphen_values = true)]
-    pub resolution: Option<f64>,
+    resolution: Option<f64>,
     /// A point in the region of the map to use, in metres
-    #[arg(long, value_name = "X,Y", value_parser = point, allow_hyphen_values = true)]
-    pub start: Option<[f64; 2]>,
+    #[arg(long, value_name = "X,Y", value_parser = parse::point, allow_hyphen_values = true)]
+    start: Option<[f64; 2]>,
     /// Picks the worlds, noise and breeding [default: the experiment's, usually 1]
     #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
+    seed: Option<u64>,
 }
 
 impl Changes {
+    /// A request for the experiment `name` with these changes.
     pub fn request(&self, name: &str) -> Request {
-        let Self {
-            set,
-            robot,
-            map,
-            resolution,
-            start,
-            seed,
-        } = self.clone();
         Request {
             name: name.into(),
-            set,
-            robot,
-            maps: map,
-            resolution,
-            start,
-            seed,
+            set: self.set.clone(),
+            robot: self.robot.clone(),
+            maps: self.map.clone(),
+            resolution: self.resolution,
+            start: self.start,
+            seed: self.seed,
         }
     }
 
+    /// Loads the experiment `name` with these changes, and prints the notes on it.
     pub fn load(&self, name: &str) -> Result<Experiment> {
         let experiment = Experiment::load(&self.request(name))?;
-        experiment.notes().iter().for_each(|note| super::note(note));
+        print_notes(&experiment.notes());
         Ok(experiment)
     }
 }
@@ -66,61 +63,47 @@ pub struct On {
 }
 
 impl On {
+    /// Loads the experiment that `--on` names, or else that of the first run among `programs`.
     pub fn load(&self, programs: &[String]) -> Result<Experiment> {
-        if let Some(study) = programs
-            .iter()
-            .find(|program| study_folders(Path::new(program)).is_ok_and(|found| !found.is_empty()))
-        {
+        if let Some(study) = programs.iter().find(|program| is_study(program)) {
             return Err(Error::Input(format!(
                 "{study} is a study; name one of the seed-N folders in it"
             )));
         }
-        // By its file, since the folder may be named like a preset.
-        let run = programs
-            .iter()
-            .map(Path::new)
-            .find(|program| Folder::is_run(program));
-        let run = run.map(|folder| folder.join(EXPERIMENT_FILE).to_string_lossy().into_owned());
-        let missing = || {
-            Error::Input(
+
+        match (&self.on, first_runs_experiment_file(programs)) {
+            (Some(name), None) => self.changes.load(name),
+            (None, Some(file)) => self.changes.load(&file),
+            (Some(name), Some(file)) => {
+                let mut experiment = self.changes.load(name)?;
+                if let Ok(runs_experiment) = Experiment::load(&Request::new(file)) {
+                    experiment.inherit_baselines(runs_experiment);
+                }
+                Ok(experiment)
+            }
+            (None, None) => Err(Error::Input(
                 "say which experiment the program is for, such as --on koza or --on ito".into(),
-            )
-        };
-        let mut experiment = self
-            .changes
-            .load(self.on.as_ref().or(run.as_ref()).ok_or_else(missing)?)?;
-        if let Some(run) = run.filter(|_| self.on.is_some())
-            && let Ok(run) = Experiment::load(&Request::new(run))
-        {
-            experiment.inherit_baselines(run);
+            )),
         }
-        Ok(experiment)
     }
 }
 
-pub fn point(text: &str) -> std::result::Result<[f64; 2], String> {
-    let numbers: Option<Vec<f64>> = text
-        .split(',')
-        .map(|part| {
-            part.trim()
-                .parse()
-                .ok()
-                .filter(|value: &f64| value.is_finite())
-        })
-        .collect();
-    numbers
-        .and_then(|numbers| numbers.try_into().ok())
-        .ok_or_else(|| "expected two numbers, such as 2.5,-1".into())
+fn is_study(name: &str) -> bool {
+    study_folders(Path::new(name)).is_ok_and(|studies| !studies.is_empty())
 }
 
-/// `90`, `1.5s`, `5m` or `1h 30m`, in seconds.
-pub fn seconds(text: &str) -> std::result::Result<f64, String> {
-    let seconds = text.trim().parse().ok().or_else(|| {
-        humantime::parse_duration(&text.to_lowercase())
-            .ok()
-            .map(|time| time.as_secs_f64())
-    });
-    seconds
-        .filter(|seconds| *seconds > 0.0 && seconds.is_finite())
-        .ok_or_else(|| "expected a time, such as 60s, 5m or 2h".into())
+/// This names the file and not the run's folder, because a folder may be named like a preset.
+fn first_runs_experiment_file(programs: &[String]) -> Option<String> {
+    let mut paths = programs.iter().map(Path::new);
+    let run = paths.find(|path| Folder::is_run(path))?;
+    Some(run.join(EXPERIMENT_FILE).to_string_lossy().into_owned())
+}
+
+/// The default for `--out`: the first of `runs/NAME-1`, `runs/NAME-2` and so on that is free.
+pub fn fresh_folder(name: &str) -> PathBuf {
+    let stem = Path::new(name).file_stem().unwrap_or("run".as_ref());
+    (1..)
+        .map(|number| Path::new("runs").join(format!("{}-{number}", stem.display())))
+        .find(|path| !path.exists())
+        .expect("some number is free")
 }

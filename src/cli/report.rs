@@ -1,9 +1,10 @@
-//! `report`.
+//! `report`: writes the HTML report of a stored run or study again.
 
 use super::Context;
+use super::messages::print_notes;
 use evorover_lab::study::study_folders;
 use evorover_lab::{Error, Result, Stored};
-use evorover_report::{REPORT_FILE, run_report};
+use evorover_report::{Page, REPORT_FILE, run_report};
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -16,26 +17,28 @@ pub struct Report {
 
 impl Report {
     pub fn execute(self, context: &Context) -> Result<String> {
-        let (path, workshop) = (self.dir.join(REPORT_FILE), context.workshop());
-        if study_folders(&self.dir)?.is_empty() {
-            let stored = Stored::read(&self.dir)?;
-            stored.notes.iter().for_each(|note| super::note(note));
-            let empty = || {
-                Error::Input(format!(
-                    "{} has no generation to report on yet",
-                    self.dir.display()
-                ))
-            };
-            workshop
-                .install(|_| run_report(&stored.status()))?
-                .ok_or_else(empty)?
-                .save(&path)?;
+        let path = self.dir.join(REPORT_FILE);
+        let is_study = !study_folders(&self.dir)?.is_empty();
+        if is_study {
+            context.workshop().summarise_studies(&self.dir)?;
         } else {
-            workshop.summarise_studies(&self.dir)?;
+            self.page_of_run(context)?.save(&path)?;
         }
-        context.answer(
+
+        Ok(context.answer(
             || json!({"report": path.to_string_lossy()}),
             || format!("{}\n", path.display()),
-        )
+        ))
+    }
+
+    fn page_of_run(&self, context: &Context) -> Result<Page> {
+        let run = Stored::read(&self.dir)?;
+        print_notes(&run.notes);
+
+        let page = context.workshop().install(|_| run_report(&run.status()))?;
+        page.ok_or_else(|| {
+            let name = self.dir.display();
+            Error::Input(format!("{name} has no generation to report on yet"))
+        })
     }
 }

@@ -1,9 +1,9 @@
-//! `reproduce`.
+//! `reproduce`: reruns one of the two papers.
 
 use super::Context;
-use super::progress::watched;
-use super::run::fresh_folder;
-use crate::reproduce::{PAPERS, reproduce};
+use super::options::fresh_folder;
+use super::progress::with_progress;
+use crate::reproduce::PAPERS;
 use evorover_lab::Result;
 use evorover_report::REPORT_FILE;
 use serde_json::json;
@@ -13,7 +13,7 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  evorover reproduce koza --out koza")]
 pub struct Reproduce {
-    #[arg(value_parser = PAPERS.map(|paper| paper.0))]
+    #[arg(value_parser = PAPERS.map(|paper| paper.name))]
     paper: String,
     /// The folder to make [default: a new one in runs/]
     #[arg(long, value_name = "DIR")]
@@ -25,22 +25,28 @@ pub struct Reproduce {
 
 impl Reproduce {
     pub fn execute(self, context: &Context) -> Result<String> {
+        let paper = PAPERS
+            .into_iter()
+            .find(|paper| paper.name == self.paper)
+            .expect("clap accepts only these papers");
         let out = self
             .out
-            .unwrap_or_else(|| fresh_folder(&format!("reproduce-{}", self.paper)));
-        let runs = PAPERS
-            .iter()
-            .find(|paper| paper.0 == self.paper)
-            .map_or(1, |paper| paper.1);
-        let (table, path) = (
-            watched(context, runs, None, |workshop| {
-                reproduce(&self.paper, workshop, &out, &self.set)
-            })?,
-            out.join(REPORT_FILE),
-        );
-        context.answer(
-            || json!({"report": path.to_string_lossy(), "table": table.json()}),
-            || format!("{}\nThe figures are in {}\n", table.text(), path.display()),
-        )
+            .unwrap_or_else(|| fresh_folder(&format!("reproduce-{}", paper.name)));
+
+        let table = with_progress(context, paper.run_count, None, |workshop| {
+            paper.reproduce(workshop, &out, &self.set)
+        })?;
+
+        let report = out.join(REPORT_FILE);
+        Ok(context.answer(
+            || json!({"report": report.to_string_lossy(), "table": table.json()}),
+            || {
+                format!(
+                    "{}\nThe figures are in {}\n",
+                    table.text(),
+                    report.display()
+                )
+            },
+        ))
     }
 }

@@ -1,123 +1,82 @@
-//! The two papers, rerun and redrawn.
+//! Reruns the experiments of Koza's and Ito's papers, and redraws their figures.
+//!
+//! Each paper's module does its runs, and then makes a page and a table of the paper's numbers
+//! beside ours.
 
 mod ito;
 mod koza;
+mod runner;
 
 use crate::Workshop;
-use evorover_lab::study::{Study, StudyPlan};
-use evorover_lab::{
-    Assessment, Experiment, Extension, Folder, NamedProgram, Request, Result, Run, Stored, Table,
-};
+use evorover_lab::{Folder, NamedProgram, Result, Stored, Table};
 use evorover_report::{Content, Page, REPORT_FILE};
-use serde_json::json;
+use runner::Runner;
+use serde::Serialize;
 use std::path::Path;
-use std::time::Instant;
 
-/// Each paper by name, with the number of runs that it takes.
-pub const PAPERS: [(&str, usize); 2] = [("koza", koza::RUNS), ("ito", ito::RUNS)];
+/// The papers that can be reproduced.
+pub const PAPERS: [Paper; 2] = [koza::PAPER, ito::PAPER];
 
-/// Where a reproduction does its runs.
-struct Bench<'a> {
-    workshop: &'a Workshop<'a>,
-    out: &'a Path,
-    /// The user's own settings, which go over the paper's.
-    set: &'a [String],
+/// A paper, and how to reproduce it.
+pub struct Paper {
+    /// Its name on the command line, which is also that of its preset.
+    pub name: &'static str,
+    /// How many runs the reproduction does.
+    pub run_count: usize,
+    redraw: fn(&Runner) -> Result<Reproduction>,
 }
 
-impl Bench<'_> {
-    fn request(&self, preset: &str, settings: &[&str]) -> Request {
-        settings
-            .iter()
-            .copied()
-            .chain(self.set.iter().map(String::as_str))
-            .fold(Request::new(preset), Request::set)
-    }
+impl Paper {
+    /// Reruns the paper into the new folder `out`, and returns its numbers beside ours.
+    ///
+    /// Each of `changes` is a `KEY=VALUE` that overrides the paper's setting in every run.
+    pub fn reproduce(&self, workshop: &Workshop, out: &Path, changes: &[String]) -> Result<Table> {
+        let runner = Runner {
+            workshop,
+            out,
+            changes,
+        };
+        // Loading the preset first means that a bad setting leaves no folder behind.
+        runner.experiment(self.name, &[])?;
+        let _lock = Folder::create(out)?;
 
-    fn experiment(&self, preset: &str, settings: &[&str]) -> Result<Experiment> {
-        Experiment::load(&self.request(preset, settings))
-    }
+        let Reproduction { mut page, rows } = (self.redraw)(&runner)?;
+        if !changes.is_empty() {
+            page.facts
+                .push(("changed from the paper", changes.join(", ")));
+        }
 
-    fn run(&self, name: &str, preset: &str, settings: &[&str]) -> Result<Stored> {
-        self.workshop.complete(
-            Run::create(
-                self.experiment(preset, settings)?,
-                Some(&self.out.join(name)),
-                None,
-            )?,
-            Instant::now(),
-        )
-    }
+        // The table is made last, but shown first.
+        let table = Table::of(rows);
+        let blocks = [Content::Table(table.clone())];
+        page.section("The paper beside ours", "Differences included.", blocks);
+        page.sections.rotate_right(1);
 
-    fn studies(
-        &self,
-        name: &str,
-        preset: &str,
-        settings: &[&str],
-        seeds: u64,
-        vary: &str,
-    ) -> Result<Vec<Study>> {
-        let plan = StudyPlan::new(
-            &self.request(preset, settings),
-            &(1..=seeds).collect::<Vec<_>>(),
-            &[vary.into()],
-            None,
-        )?;
-        self.workshop.begin_studies(plan, &self.out.join(name))?;
-        self.workshop
-            .complete_studies(&self.out.join(name), Extension::default())
-    }
-
-    fn assess(
-        &self,
-        experiment: &Experiment,
-        programs: Vec<NamedProgram>,
-        episodes: usize,
-    ) -> Result<Assessment> {
-        self.workshop.install(|threads| {
-            Assessment::new(
-                experiment,
-                programs,
-                experiment.evaluation_cases(Some(episodes))?,
-                threads,
-            )
-        })
+        page.save(&out.join(REPORT_FILE))?;
+        Ok(table)
     }
 }
 
+/// A paper's redrawn figures, and its numbers beside ours.
+struct Reproduction {
+    page: Page,
+    rows: Vec<Row>,
+}
+
+/// One result as the paper gives it and as we found it.
+#[derive(Serialize)]
+struct Row {
+    measure: String,
+    paper: &'static str,
+    ours: String,
+}
+
+/// The best program of a finished run.
 fn champion(run: &Stored) -> Result<NamedProgram> {
     let status = run.status();
+    let best = status.best().expect("a finished run has a best");
     Ok(NamedProgram::new(
         "our champion",
-        status
-            .best()
-            .expect("a finished run has a best")
-            .team(&run.experiment)?,
+        best.team(&run.experiment)?,
     ))
-}
-
-/// Reruns a paper into a new folder, and gives its numbers beside ours.
-pub fn reproduce(paper: &str, workshop: &Workshop, out: &Path, set: &[String]) -> Result<Table> {
-    let bench = Bench { workshop, out, set };
-    bench.experiment(paper, &[])?;
-    let _lock = Folder::create(out)?;
-    let (mut page, rows): (Page, Vec<[String; 3]>) = if paper == "koza" {
-        koza::redraw(&bench)?
-    } else {
-        ito::redraw(&bench)?
-    };
-    let table = Table::new(
-        ["measure", "paper", "ours"],
-        rows.into_iter()
-            .map(|row| row.map(|cell| json!(cell)).to_vec()),
-    );
-    page.facts
-        .extend((!set.is_empty()).then(|| ("changed from the paper", set.join(", "))));
-    page.section(
-        "The paper beside ours",
-        "Differences included.",
-        [Content::Table(table.clone())],
-    );
-    page.sections.rotate_right(1);
-    page.save(&out.join(REPORT_FILE))?;
-    Ok(table)
 }
