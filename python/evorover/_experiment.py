@@ -1,4 +1,4 @@
-"""Experiments."""
+"""Loads an experiment, with the changes that the command's options would make."""
 
 from __future__ import annotations
 
@@ -18,22 +18,29 @@ Path = str | os.PathLike[str]
 
 
 def _toml(value: Any) -> str:
+    """A Python or NumPy value as TOML, which is how the engine takes a setting."""
     if hasattr(value, "tolist"):
         value = value.tolist()
+
     if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{_toml(key)} = {_toml(item)}" for key, item in value.items()) + "}"
+        entries = (f"{_toml(key)} = {_toml(item)}" for key, item in value.items())
+        return "{" + ", ".join(entries) + "}"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(_toml, value)) + "]"
-    if hasattr(value, "__float__") and not isinstance(value, int):
+
+    # JSON spells integers, booleans and strings as TOML does.
+    if isinstance(value, int):
+        return json.dumps(value)
+    if hasattr(value, "__float__"):
         return repr(float(value))
-    return json.dumps(value if isinstance(value, int) else str(value), ensure_ascii=False)
+    return json.dumps(str(value), ensure_ascii=False)
 
 
 class Experiment:
     """A preset, experiment file or run folder, loaded once. The options are the command's.
 
-    `grid` is a world of your own: a 2-D array with row 0 at the top, 0 for free and anything else for blocked, whose
-    cells are `resolution` metres wide.
+    `grid` is a world of your own: a 2-D array with row 0 at the top, 0 for free and anything else
+    for blocked. Its cells are `resolution` metres wide.
     """
 
     def __init__(
@@ -54,21 +61,28 @@ class Experiment:
         start = None if start is None else (float(start[0]), float(start[1]))
         if resolution is not None and grid is None and not maps:
             warnings.warn("`resolution` has no effect without a `map` or `grid`", stacklevel=2)
-        point = start if grid is None else None
-        native = _native.Experiment.load(os.fspath(name), assignments, model, maps, resolution, point)
+
+        # With a grid, `start` is a point in the grid, and not in the experiment's own maps.
+        map_start = start if grid is None else None
+        name = os.fspath(name)
+        native = _native.Experiment.load(name, assignments, model, maps, resolution, map_start)
+
         if grid is not None:
             import numpy as np
 
             blocked = np.asarray(grid) != 0
             if blocked.ndim != 2 or resolution is None or maps:
-                raise _native.InputError("a grid must have two dimensions and a `resolution`, and comes without `map`")
+                rule = "must have two dimensions and a `resolution`, and comes without `map`"
+                raise _native.InputError(f"a grid {rule}")
             native = native.on_grid(blocked.tobytes(), blocked.shape[1], resolution, start)
+
         for note in native.notes():
             warnings.warn(note, stacklevel=2)
         self._native = native if seed is None else native.with_seed(seed)
 
     @classmethod
     def _wrap(cls, native: _native.Experiment) -> Experiment:
+        """Wraps an experiment that the engine has loaded already."""
         experiment = cls.__new__(cls)
         experiment._native = native
         return experiment
@@ -85,13 +99,18 @@ class Experiment:
         self._native = _native.Experiment.unpack(packed)
 
 
-def loaded(experiment: Experiment | Path, seed: int | None = None, **options: Any) -> Experiment:
-    """`experiment` itself if it is loaded already, in which case only its seed can change."""
+def as_experiment(source: Experiment | Path, seed: int | None = None, **options: Any) -> Experiment:
+    """Loads an experiment, unless it is loaded already, in which case only its seed can change."""
     for name in options:
         if name not in inspect.signature(Experiment).parameters:
-            raise TypeError(f"there is no option `{name}`; settings go in `set`, as in set={{'search.generations': 5}}")
-    if not isinstance(experiment, Experiment):
-        return Experiment(experiment, seed=seed, **options)
+            remedy = "settings go in `set`, as in set={'search.generations': 5}"
+            raise TypeError(f"there is no option `{name}`; {remedy}")
+
+    if not isinstance(source, Experiment):
+        return Experiment(source, seed=seed, **options)
     if options:
-        raise _native.InputError(f"give {', '.join(options)} to Experiment(), since this one is loaded already")
-    return experiment if seed is None else Experiment._wrap(experiment._native.with_seed(seed))
+        names = ", ".join(options)
+        raise _native.InputError(f"give {names} to Experiment(), since this one is loaded already")
+    if seed is None:
+        return source
+    return Experiment._wrap(source._native.with_seed(seed))

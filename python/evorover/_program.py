@@ -1,4 +1,4 @@
-"""Programs."""
+"""A program that can be simplified, shown, drawn and exported."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import html
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from ._experiment import Experiment, Path, loaded
+from ._experiment import Experiment, Path, as_experiment
 
 
 @dataclass(frozen=True)
@@ -21,21 +21,30 @@ class Replay:
 
 
 class Program:
-    """A program for one experiment's robot, from its text, a built-in name, a file or a run folder."""
+    """A program for one experiment's robot.
+
+    `source` is its text, a built-in name, a file or a run folder. `options` are those of
+    `Experiment`. Its `text` is Lisp on one line, and its `size` is its number of nodes.
+    """
 
     def __init__(self, source: object, on: Experiment | Path, **options: Any) -> None:
-        self.experiment = loaded(on, **options)
-        self.text, self.size = self.experiment._native.parse(str(source), False)
+        self.experiment = as_experiment(on, **options)
+        self.text, self.size = self.experiment._native.parse(str(source), simplified=False)
 
     def simplify(self) -> Program:
         """A program that takes exactly the same actions, and is no larger."""
-        return Program(self.experiment._native.parse(self.text, True)[0], self.experiment)
+        text, _ = self.experiment._native.parse(self.text, simplified=True)
+        return Program(text, self.experiment)
 
     def show(self, view: Literal["lisp", "rules", "layers", "dot"] = "rules") -> str:
+        """The program as indented Lisp, if/else rules, subsumption layers or a Graphviz graph."""
         return self.experiment._native.show(self.text, view)
 
     def export(self, to: Literal["c", "rust", "python", "ros2"], out: Path) -> list[str]:
-        """Writes the controller and its self-test. Returns what the robot needs beside its range readings."""
+        """Writes the controller and its self-test.
+
+        Returns what the robot needs beside its range readings.
+        """
         return self.experiment._native.export(self.text, to, out)
 
     def picture(self) -> str:
@@ -43,6 +52,7 @@ class Program:
         return self.experiment._native.picture(self.text)
 
     def replay(self) -> Replay:
+        """A page that plays one episode."""
         return Replay(self.experiment._native.replay(self.text))
 
     def _repr_html_(self) -> str:

@@ -1,3 +1,5 @@
+"""A Dask cluster gives the same results as one machine, even when it loses a worker."""
+
 import os
 import signal
 import time
@@ -9,20 +11,35 @@ from distributed import Client, LocalCluster
 from evorover import _native
 
 
+def local_cluster(worker_count):
+    return LocalCluster(
+        n_workers=worker_count,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        protocol="tcp",
+        dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+    )
+
+
 @pytest.fixture(params=[1, 2])
 def client(request):
-    options = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
-    options["scheduler_kwargs"] = {"dashboard": False}
-    with LocalCluster(n_workers=request.param, threads_per_worker=1, **options) as cluster, Client(cluster) as client:
+    with local_cluster(request.param) as cluster, Client(cluster) as client:
         yield client
 
 
 def test_a_cluster_gives_the_commands_bytes(client, expected):
-    evorover.run("explore", seed=3, set=SMALL, out="run", client=client)
-    evorover.run("explore", seeds=[2, 3], set=SMALL, out="study", client=client)
-    command("run", "small.toml", "--seed", "3", "--out", "command", "--scheduler", client.scheduler.address)
+    options = {"set": SMALL, "client": client}
+    evorover.run("explore", seed=3, out="run", **options)
+    evorover.run("explore", seeds=[2, 3], out="study", **options)
+    address = client.scheduler.address
+    command("run", "small.toml", "--seed", "3", "--out", "command", "--scheduler", address)
     assert results("run") == results("study/seed-3") == results("command") == expected
-    stopped = evorover.run("explore", seeds=[2, 3], set=SMALL, out="s", client=client, callback=lambda g: g.number == 1)
+
+    def stop_early(generation):
+        return generation.number == 1
+
+    stopped = evorover.run("explore", seeds=[2, 3], out="stopped", callback=stop_early, **options)
     assert [run.summary["generations"] for run in stopped.runs] == [2, 2]
 
 
@@ -30,7 +47,8 @@ def test_a_worker_killed_in_the_middle_of_a_task_changes_nothing(client, expecte
     def die_in_third_task(flag):
         from evorover import _dask
 
-        real, calls = _dask._worker, []
+        real_worker = _dask._worker
+        calls = []
 
         def worker(packed):
             calls.append(packed)
@@ -38,7 +56,7 @@ def test_a_worker_killed_in_the_middle_of_a_task_changes_nothing(client, expecte
                 flag.touch()
                 os.kill(os.getpid(), signal.SIGKILL)
                 time.sleep(10)
-            return real(packed)
+            return real_worker(packed)
 
         _dask._worker = worker
 
@@ -56,7 +74,6 @@ def test_a_worker_of_another_version_is_refused():
 
 def test_a_cluster_with_no_workers_is_an_error(monkeypatch):
     monkeypatch.setattr("evorover._dask.PATIENCE_AT_FIRST", 0.2)
-    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
-    with LocalCluster(n_workers=0, **options) as cluster, Client(cluster) as client:
+    with local_cluster(0) as cluster, Client(cluster) as client:
         with pytest.raises(evorover.Error, match="no workers"):
             evorover.run("koza", client=client)

@@ -1,71 +1,45 @@
-//! A loaded experiment, and what can be done with programs under it.
+//! A loaded experiment, and what Python can do with programs under it.
 
-use crate::bridge::{Bridge, raise, warn};
+use crate::bridge::{Bridge, InputError, to_exception, warn};
+use crate::measures;
+use evorover::Workshop;
 use evorover::export::{Export, TEST_STEPS};
-use evorover::gp::{print, simplify};
+use evorover::gp::{node_count, print, simplify};
 use evorover::lab::{
-    self, Assessment, Cases, NamedProgram, Origin, Request, Source, Threads, View, load_program,
-    load_programs,
+    self, Assessment, CaseId, Cases, NamedProgram, Origin, Request, Source, Threads, View,
+    load_program, load_programs,
 };
 use evorover::maps::{Cell, CellGrid};
 use evorover::report::{Page, sections};
-use evorover::{Workshop, sim};
+use evorover::sim::Frame;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// What each episode's row of measures holds.
-pub const COLUMNS: [&str; 6] = [
-    "scores",
-    "mean_scores",
-    "last_gain",
-    "collisions",
-    "crashes",
-    "robot_steps",
-];
+/// One episode of up to this many robot-steps takes less time than starting threads for it.
+const MAX_BRIEF_STEPS: u64 = 100_000;
 
-/// Rows of [`COLUMNS`] as native doubles, for `numpy.frombuffer`.
-pub fn doubles(py: Python, rows: impl Iterator<Item = [f64; 6]>) -> Bound<PyByteArray> {
-    PyByteArray::new(
-        py,
-        &rows
-            .flatten()
-            .flat_map(f64::to_ne_bytes)
-            .collect::<Vec<u8>>(),
-    )
-}
-
+/// A loaded experiment. Each `program` of its methods is a program's text, name, file or run.
 #[pyclass(frozen, module = "evorover._native")]
-pub struct Experiment(pub lab::Experiment, Arc<Cases>);
+pub struct Experiment {
+    pub inner: lab::Experiment,
+    /// The worlds built so far, which are kept from one `evaluate` to the next.
+    cases: Arc<Cases>,
+}
 
 impl From<lab::Experiment> for Experiment {
-    fn from(experiment: lab::Experiment) -> Self {
-        Self(experiment, Arc::new(Cases::keeping_evaluations()))
-    }
-}
-
-impl Experiment {
-    fn program(&self, text: &str) -> PyResult<NamedProgram> {
-        let program = load_program(text, &self.0).map_err(raise)?;
-        Python::attach(|py| warn(py, &program.notes))?;
-        Ok(if text.contains('(') {
-            NamedProgram {
-                name: "the program".into(),
-                ..program
-            }
-        } else {
-            program
-        })
-    }
-
-    fn first_case(&self) -> lab::Result<lab::CaseId> {
-        Ok(self.0.evaluation_cases(Some(1))?[0])
+    fn from(inner: lab::Experiment) -> Self {
+        Self {
+            inner,
+            cases: Arc::new(Cases::keeping_evaluations()),
+        }
     }
 }
 
 #[pymethods]
 impl Experiment {
+    /// Loads a preset, experiment file or run folder. The options are the command's.
     #[staticmethod]
     fn load(
         name: String,
@@ -75,7 +49,7 @@ impl Experiment {
         resolution: Option<f64>,
         start: Option<[f64; 2]>,
     ) -> PyResult<Self> {
-        lab::Experiment::load(&Request {
+        let request = Request {
             name,
             set,
             robot,
@@ -83,27 +57,34 @@ impl Experiment {
             resolution,
             start,
             seed: None,
-        })
-        .map(Self::from)
-        .map_err(raise)
+        };
+        let experiment = lab::Experiment::load(&request).map_err(to_exception)?;
+        Ok(experiment.into())
     }
 
+    /// Reads what `pack` wrote.
     #[staticmethod]
     fn unpack(text: &str) -> PyResult<Self> {
-        lab::Experiment::unpack(text).map(Self::from).map_err(raise)
+        Ok(lab::Experiment::unpack(text).map_err(to_exception)?.into())
     }
 
+    /// The whole experiment as text, with its maps.
     fn pack(&self) -> PyResult<String> {
-        self.0.pack().map_err(raise)
+        self.inner.pack().map_err(to_exception)
     }
 
+    /// The same experiment with another seed.
     fn with_seed(&self, seed: i64) -> PyResult<Self> {
-        let seed = u64::try_from(seed)
-            .map_err(|_| raise(lab::Error::Input("the seed cannot be negative".into())))?;
-        Ok(Self(self.0.with_seed(seed), self.1.clone()))
+        let Ok(seed) = u64::try_from(seed) else {
+            return Err(InputError::new_err("the seed cannot be negative"));
+        };
+        Ok(Self {
+            inner: self.inner.with_seed(seed),
+            cases: self.cases.clone(),
+        })
     }
 
-    /// `blocked` has a byte for each cell, row by row from the top.
+    /// The same experiment on a grid. `blocked` has a byte for each cell, row by row from the top.
     fn on_grid(
         &self,
         blocked: &[u8],
@@ -111,47 +92,35 @@ impl Experiment {
         resolution: f64,
         start: Option<[f64; 2]>,
     ) -> PyResult<Self> {
+        let cells = blocked.iter().map(|byte| match byte {
+            0 => Cell::Free,
+            _ => Cell::Occupied,
+        });
         let grid = CellGrid {
             cols,
-            cells: blocked
-                .iter()
-                .map(|&cell| {
-                    if cell == 0 {
-                        Cell::Free
-                    } else {
-                        Cell::Occupied
-                    }
-                })
-                .collect(),
+            cells: cells.collect(),
         };
         let map = grid
-            .into_map(
-                resolution,
-                sim::Frame::default(),
-                start.map(Into::into),
-                true,
-            )
-            .map_err(|cause| raise(lab::Error::Input(cause)))?;
+            .into_map(resolution, Frame::default(), start.map(Into::into), true)
+            .map_err(InputError::new_err)?;
+
         let source = Source::new("grid".into(), Origin::Map(map.plan), map.notes);
-        self.0
-            .on_worlds(vec![source])
-            .map(Self::from)
-            .map_err(raise)
+        let experiment = self.inner.on_worlds(vec![source]).map_err(to_exception)?;
+        Ok(experiment.into())
     }
 
+    /// The names of the kinds of world and the maps.
     fn worlds(&self) -> Vec<String> {
-        self.0
-            .sources
-            .iter()
-            .map(|source| source.name.clone())
-            .collect()
+        let sources = self.inner.sources.iter();
+        sources.map(|source| source.name.clone()).collect()
     }
 
+    /// What the user should know about the experiment.
     fn notes(&self) -> Vec<String> {
-        self.0.notes()
+        self.inner.notes()
     }
 
-    /// The measures, and the count of programs that they are for.
+    /// Runs programs, and returns a buffer of their measures and the number of programs.
     fn evaluate<'py>(
         &self,
         py: Python<'py>,
@@ -159,99 +128,137 @@ impl Experiment {
         episodes: Option<usize>,
         threads: Option<usize>,
     ) -> PyResult<(Bound<'py, PyByteArray>, usize)> {
-        let (experiment, bridge) = (&self.0, Bridge::default());
-        let cases = experiment.evaluation_cases(episodes).map_err(raise)?;
-        let load = |(i, text): (usize, &String)| {
-            load_programs(text, experiment).map_err(|error| match programs.len() {
-                1 => error,
-                _ => lab::Error::Input(format!("programs[{i}]: {error}")),
-            })
-        };
-        let loaded = py
-            .detach(|| {
-                programs
-                    .iter()
-                    .enumerate()
-                    .map(load)
-                    .collect::<lab::Result<Vec<_>>>()
-            })
-            .map_err(raise)?;
-        let loaded: Vec<NamedProgram> = loaded.into_iter().flatten().collect();
-        loaded
-            .iter()
-            .try_for_each(|program| warn(py, &program.notes))?;
-        let is_brief = loaded.len() == 1
-            && cases.len() == 1
-            && experiment.settings.usual_steps() * experiment.settings.team.size as u64 <= 100_000;
-        let own = Threads {
-            stop: bridge.stop.clone(),
-            cases: self.1.clone(),
-        };
-        let assess = || Assessment::new(experiment, loaded, cases, &own);
-        // Starting threads would take longer than one short episode.
-        let assessment = if is_brief {
-            py.detach(assess).map_err(raise)?
-        } else {
-            bridge.wait(py, || {
-                Workshop {
-                    threads,
-                    ..Workshop::default()
-                }
-                .install(|_| assess())
-            })?
-        };
-        let row = |episode: &lab::EpisodeResult| {
-            lab::Measures::COLUMNS.map(|(_, read)| read(&episode.measures))
-        };
-        Ok((
-            doubles(py, assessment.results.iter().flatten().map(row)),
-            assessment.programs.len(),
-        ))
+        let cases = self
+            .inner
+            .evaluation_cases(episodes)
+            .map_err(to_exception)?;
+        let programs = py
+            .detach(|| self.load_programs(&programs))
+            .map_err(to_exception)?;
+        for program in &programs {
+            warn(py, &program.notes)?;
+        }
+
+        let assessment = self.assess(py, programs, cases, threads)?;
+        let results = assessment.results.iter().flatten();
+        let buffer = measures::to_buffer(py, results.map(|result| &result.measures));
+        Ok((buffer, assessment.programs.len()))
     }
 
-    /// The program's text on one line, and its size.
-    fn parse(&self, program: &str, simplified: bool) -> PyResult<(String, usize)> {
-        let (program, vocabulary) = (self.program(program)?, &self.0.vocabulary);
-        let trees = program.team().map_err(raise)?.iter().map(|tree| {
-            if simplified {
-                simplify(tree, vocabulary)
-            } else {
-                tree.clone()
+    /// Returns a program's text on one line, and its size.
+    fn parse(&self, py: Python, program: &str, simplified: bool) -> PyResult<(String, usize)> {
+        let vocabulary = &self.inner.vocabulary;
+        let program = self.load_program(py, program)?;
+        let mut trees = program.team().map_err(to_exception)?.clone();
+        if simplified {
+            for tree in &mut trees {
+                *tree = simplify(tree, vocabulary);
             }
-        });
-        let team: Vec<_> = trees.collect();
-        Ok((print(&team, vocabulary), evorover::gp::node_count(&team)))
+        }
+        Ok((print(&trees, vocabulary), node_count(&trees)))
     }
 
-    fn show(&self, program: &str, view: &str) -> PyResult<String> {
-        View::named(view)
-            .map_err(raise)?
-            .render(&self.program(program)?, &self.0)
-            .map_err(raise)
+    /// A program in one of the forms of the command's `show --as`.
+    fn show(&self, py: Python, program: &str, view: &str) -> PyResult<String> {
+        let view = View::named(view).map_err(to_exception)?;
+        let program = self.load_program(py, program)?;
+        view.render(&program, &self.inner).map_err(to_exception)
     }
 
-    /// Gives what the robot needs beside its ranges.
-    fn export(&self, program: &str, target: &str, out: PathBuf) -> PyResult<Vec<String>> {
+    /// Writes a program as code, and returns what the robot needs beside its range readings.
+    fn export(
+        &self,
+        py: Python,
+        program: &str,
+        target: &str,
+        out: PathBuf,
+    ) -> PyResult<Vec<String>> {
+        let program = self.load_program(py, program)?;
         let export =
-            Export::new(&self.program(program)?, &self.0, target, TEST_STEPS).map_err(raise)?;
-        export.write(&out).map(|()| export.needs).map_err(raise)
+            Export::new(&program, &self.inner, target, TEST_STEPS).map_err(to_exception)?;
+        export.write(&out).map_err(to_exception)?;
+        Ok(export.needs)
     }
 
+    /// One episode's path, as SVG.
     fn picture(&self, py: Python, program: &str) -> PyResult<String> {
-        let program = self.program(program)?;
-        py.detach(|| {
-            sections::episode(&self.0, self.first_case()?, &program.policy, "")
-                .map(|figure| figure.svg().into())
-        })
-        .map_err(raise)
+        let program = self.load_program(py, program)?;
+        let draw = || {
+            let figure = sections::episode(&self.inner, self.first_case()?, &program.policy, "")?;
+            Ok(figure.svg().into())
+        };
+        py.detach(draw).map_err(to_exception)
     }
 
+    /// An HTML page that plays one episode.
     fn replay(&self, py: Python, program: &str) -> PyResult<String> {
-        let (program, mut page) = (self.program(program)?, Page::default());
-        py.detach(|| {
-            page.replay(&self.0, self.first_case()?, &program)
-                .map(|()| page.html())
-        })
-        .map_err(raise)
+        let program = self.load_program(py, program)?;
+        let record = || {
+            let mut page = Page::default();
+            page.replay(&self.inner, self.first_case()?, &program)?;
+            Ok(page.html())
+        };
+        py.detach(record).map_err(to_exception)
+    }
+}
+
+impl Experiment {
+    /// Loads one program, and passes the notes on it on as warnings.
+    fn load_program(&self, py: Python, source: &str) -> PyResult<NamedProgram> {
+        let mut program = load_program(source, &self.inner).map_err(to_exception)?;
+        warn(py, &program.notes)?;
+
+        // A program given as text would be named by that text, which is too long for a caption.
+        if source.contains('(') {
+            program.name = "the program".into();
+        }
+        Ok(program)
+    }
+
+    /// Loads all the programs that `sources` stand for. An error says which source it is in.
+    fn load_programs(&self, sources: &[String]) -> lab::Result<Vec<NamedProgram>> {
+        let mut programs = Vec::new();
+        for (index, source) in sources.iter().enumerate() {
+            match load_programs(source, &self.inner) {
+                Ok(loaded) => programs.extend(loaded),
+                Err(error) if sources.len() == 1 => return Err(error),
+                Err(error) => return Err(lab::Error::Input(format!("programs[{index}]: {error}"))),
+            }
+        }
+        Ok(programs)
+    }
+
+    fn assess(
+        &self,
+        py: Python,
+        programs: Vec<NamedProgram>,
+        cases: Vec<CaseId>,
+        thread_count: Option<usize>,
+    ) -> PyResult<Assessment> {
+        let settings = &self.inner.settings;
+        let is_one_episode = programs.len() == 1 && cases.len() == 1;
+        let is_brief =
+            is_one_episode && settings.usual_steps() * settings.team.size as u64 <= MAX_BRIEF_STEPS;
+
+        let bridge = Bridge::default();
+        let threads = Threads {
+            stop: bridge.stop.clone(),
+            cases: self.cases.clone(),
+        };
+        let assess = || Assessment::new(&self.inner, programs, cases, &threads);
+        if is_brief {
+            return py.detach(assess).map_err(to_exception);
+        }
+
+        let workshop = Workshop {
+            threads: thread_count,
+            ..Workshop::default()
+        };
+        bridge.wait(py, || workshop.install(|_| assess()))
+    }
+
+    /// The case that pictures and replays show.
+    fn first_case(&self) -> lab::Result<CaseId> {
+        Ok(self.inner.evaluation_cases(Some(1))?[0])
     }
 }

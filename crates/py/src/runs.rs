@@ -1,223 +1,22 @@
-//! Runs, with Python's fitness, callback and cluster behind the engine's own traits.
+//! Starts and resumes runs and studies for Python.
 
-use crate::bridge::{Bridge, raise};
-use crate::experiment::{Experiment, doubles};
+use crate::bridge::to_exception;
+use crate::experiment::Experiment;
+use crate::hooks::Hooks;
 use evorover::Workshop;
-use evorover::gp::Individual;
 use evorover::lab::study::{Job, StudyPlan, studies_json, study_folders};
-use evorover::lab::{
-    self, CaseId, Cluster, Evaluator, Extension, Measures, Observer, Run, Status, Stored, Threads,
-};
+use evorover::lab::{self, Extension, Request, Run, Stored};
 use pyo3::prelude::*;
-use serde_json::json;
-use std::ffi::OsString;
+use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-/// The caller's part in a run.
-#[pyclass(frozen, module = "evorover._native")]
-pub struct Hooks {
-    threads: Option<usize>,
-    fitness: Option<Py<PyAny>>,
-    callback: Option<Py<PyAny>>,
-    /// An `evorover._dask.Carrier`.
-    carrier: Option<Py<PyAny>>,
-    note: Py<PyAny>,
-}
-
-#[pymethods]
-impl Hooks {
-    #[new]
-    fn new(
-        threads: Option<usize>,
-        fitness: Option<Py<PyAny>>,
-        callback: Option<Py<PyAny>>,
-        carrier: Option<Py<PyAny>>,
-        note: Py<PyAny>,
-    ) -> Self {
-        Self {
-            threads,
-            fitness,
-            callback,
-            carrier,
-            note,
-        }
-    }
-}
-
-fn cluster(carrier: &Bound<PyAny>, bridge: Bridge) -> PyResult<Cluster> {
-    let (slots, carrier) = (
-        carrier.getattr("slots")?.extract()?,
-        carrier.clone().unbind(),
-    );
-    // The packed experiment holds the maps, so Python is handed it once and its address after that.
-    let carry = move |packed: &std::sync::Arc<str>, tasks: Vec<String>| {
-        Threads::new(bridge.stop.clone()).check_stop()?;
-        bridge.call(|py| {
-            let (carrier, key) = (carrier.bind(py), packed.as_ptr() as usize);
-            if !carrier.call_method1("knows", (key,))?.extract::<bool>()? {
-                carrier.call_method1("introduce", (key, &**packed))?;
-            }
-            carrier.call_method1("carry", (key, tasks))?.extract()
-        })
-    };
-    Ok(Cluster::new(slots, Box::new(carry)))
-}
-
-struct Caller<'a> {
-    hooks: &'a Hooks,
-    bridge: &'a Bridge,
-    measurer: &'a dyn Evaluator,
-}
-
-impl Evaluator for Caller<'_> {
-    fn measure(
-        &self,
-        experiment: &lab::Experiment,
-        teams: &[&Individual],
-        cases: &[CaseId],
-        length: f64,
-    ) -> lab::Result<Vec<Measures>> {
-        self.measurer.measure(experiment, teams, cases, length)
-    }
-
-    fn has_own_fitness(&self) -> bool {
-        true
-    }
-
-    fn fitness(
-        &self,
-        _: &lab::Experiment,
-        measures: &[Measures],
-        episodes: usize,
-    ) -> lab::Result<Vec<f64>> {
-        let rows = measures.iter().map(|m| {
-            [
-                m.score,
-                m.mean_score,
-                m.last_gain.into(),
-                m.collisions as f64,
-                m.crashes as f64,
-                m.robot_steps as f64,
-            ]
-        });
-        let fitness = self
-            .hooks
-            .fitness
-            .as_ref()
-            .expect("this evaluator is used only with a fitness");
-        self.bridge.call(|py| {
-            fitness
-                .call1(py, (doubles(py, rows), measures.len() / episodes))?
-                .extract(py)
-        })
-    }
-}
-
-impl Observer for Caller<'_> {
-    fn generation(&self, status: &Status) -> lab::Result<bool> {
-        let (Some(callback), Some(latest)) = (&self.hooks.callback, status.findings.history.last())
-        else {
-            return Ok(true);
-        };
-        let row = lab::Generation::COLUMNS
-            .iter()
-            .zip(latest.row(status.findings.history.len() - 1));
-        let row: Vec<(&str, f64)> = row.map(|(&name, value)| (name, value)).collect();
-        self.bridge.call(|py| {
-            callback
-                .call1(
-                    py,
-                    (
-                        row,
-                        &latest.champion.program,
-                        status.experiment.settings.seed,
-                    ),
-                )?
-                .extract(py)
-        })
-    }
-
-    fn may_stop(&self) -> bool {
-        self.hooks.callback.is_some()
-    }
-
-    fn note(&self, message: &str) {
-        let _ = self.bridge.call(|py| self.hooks.note.call1(py, (message,)));
-    }
-}
-
-/// What the command prints with `--json`, with each run's history; and each run's experiment.
+/// What Python is given when a run or study ends: a JSON summary, and each run's experiment.
+///
+/// The summary is what the command prints with `--json`, with a `history` added to each run.
 type Finished = (String, Vec<Experiment>);
 
-fn described(run: &Stored) -> serde_json::Value {
-    let (mut summary, history) = (run.status().json(), run.checkpoint.findings.table());
-    summary["history"] = history
-        .columns
-        .iter()
-        .enumerate()
-        .map(|(i, name)| {
-            (
-                name.clone(),
-                json!(history.rows.iter().map(|row| &row[i]).collect::<Vec<_>>()),
-            )
-        })
-        .collect();
-    summary
-}
-
-fn finish_run(workshop: &Workshop, run: Run, began: Instant) -> lab::Result<Finished> {
-    let run = workshop.complete(run, began)?;
-    workshop.refresh_enclosing_studies(&run.path)?;
-    Ok((described(&run).to_string(), vec![run.experiment.into()]))
-}
-
-fn finish_studies(workshop: &Workshop, path: &Path, more: Extension) -> lab::Result<Finished> {
-    let studies = workshop.complete_studies(path, more)?;
-    let (mut summary, runs) = (
-        studies_json(&studies),
-        studies
-            .into_iter()
-            .flat_map(|study| study.runs)
-            .collect::<Vec<_>>(),
-    );
-    summary["runs"] = runs.iter().map(described).collect();
-    Ok((
-        summary.to_string(),
-        runs.into_iter().map(|run| run.experiment.into()).collect(),
-    ))
-}
-
-fn in_workshop(
-    py: Python,
-    hooks: &Hooks,
-    work: impl FnOnce(&Workshop) -> lab::Result<Finished> + Send,
-) -> PyResult<Finished> {
-    let bridge = Bridge::default();
-    let cluster = hooks
-        .carrier
-        .as_ref()
-        .map(|carrier| cluster(carrier.bind(py), bridge.clone()))
-        .transpose()?;
-    let threads = Threads::new(bridge.stop.clone());
-    let caller = Caller {
-        hooks,
-        bridge: &bridge,
-        measurer: cluster
-            .as_ref()
-            .map_or(&threads as &dyn Evaluator, |cluster| cluster),
-    };
-    let evaluator = hooks.fitness.is_some().then_some(&caller as &dyn Evaluator);
-    let workshop = Workshop {
-        threads: hooks.threads,
-        stop: bridge.stop.clone(),
-        observer: &caller,
-        evaluator,
-        cluster: cluster.as_ref(),
-    };
-    bridge.wait(py, || work(&workshop))
-}
-
+/// Does one run, or with `seeds` a study.
 #[pyfunction]
 pub fn run(
     py: Python,
@@ -228,24 +27,27 @@ pub fn run(
     hooks: &Hooks,
 ) -> PyResult<Finished> {
     let began = Instant::now();
-    if hooks.fitness.is_none() {
-        Run::expect_usual_fitness(&experiment.0).map_err(raise)?;
+    let experiment = &experiment.inner;
+    if !hooks.has_fitness() {
+        Run::expect_usual_fitness(experiment).map_err(to_exception)?;
     }
-    in_workshop(py, hooks, |workshop| match (&seeds, &out) {
-        (None, _) => finish_run(
-            workshop,
-            workshop.begin(experiment.0.clone(), out.as_deref(), seconds)?,
-            began,
-        ),
-        (Some(seeds), Some(out)) => StudyPlan::of_seeds(experiment.0.clone(), seeds, seconds)
-            .and_then(|plan| workshop.begin_studies(plan, out))
-            .and_then(|()| finish_studies(workshop, out, Extension::default())),
-        (Some(_), None) => Err(lab::Error::Input(
-            "a study of several seeds needs a folder; give `out`".into(),
-        )),
+
+    hooks.in_workshop(py, |workshop| {
+        let Some(seeds) = &seeds else {
+            let run = workshop.begin(experiment.clone(), out.as_deref(), seconds)?;
+            return finish_run(workshop, run, began);
+        };
+        let Some(out) = &out else {
+            let message = "a study of several seeds needs a folder; give `out`";
+            return Err(lab::Error::Input(message.into()));
+        };
+        let plan = StudyPlan::of_seeds(experiment.clone(), seeds, seconds)?;
+        workshop.begin_studies(plan, out)?;
+        finish_studies(workshop, out, Extension::default())
     })
 }
 
+/// Goes on with the run or study in a folder.
 #[pyfunction]
 pub fn resume(
     py: Python,
@@ -254,64 +56,58 @@ pub fn resume(
     generations: Option<usize>,
     hooks: &Hooks,
 ) -> PyResult<Finished> {
-    let (began, more) = (
-        Instant::now(),
-        Extension {
-            seconds,
-            generations,
-        },
-    );
-    in_workshop(py, hooks, |workshop| {
-        if study_folders(&path)?.is_empty() {
-            finish_run(workshop, workshop.reopen(&path, more)?, began)
+    let began = Instant::now();
+    let extension = Extension {
+        seconds,
+        generations,
+    };
+
+    hooks.in_workshop(py, |workshop| {
+        let is_study = !study_folders(&path)?.is_empty();
+        if is_study {
+            finish_studies(workshop, &path, extension)
         } else {
-            finish_studies(workshop, &path, more)
+            finish_run(workshop, workshop.reopen(&path, extension)?, began)
         }
     })
 }
 
-/// The seeds of the study in a folder. Empty if it is no study.
+/// The seeds of the study that `name` names, or none if it does not name a study.
 #[pyfunction]
 pub fn study_seeds(name: String) -> PyResult<Vec<u64>> {
-    if !StudyPlan::repeats(&lab::Request::new(&name)).map_err(raise)? {
+    let is_study = StudyPlan::repeats(&Request::new(&name)).map_err(to_exception)?;
+    if !is_study {
         return Ok(Vec::new());
     }
-    Ok(Job::list(name.as_ref())
-        .map_err(raise)?
-        .iter()
-        .map(|job| job.seed)
-        .collect())
+    let jobs = Job::list(name.as_ref()).map_err(to_exception)?;
+    Ok(jobs.iter().map(|job| job.seed).collect())
 }
 
-/// The command line. `connect` makes a carrier from a scheduler's address.
-#[pyfunction]
-pub fn main(py: Python, args: Vec<OsString>, connect: Py<PyAny>) -> u8 {
-    let connect = |address: &str| {
-        let bridge = Bridge::default();
-        bridge.call(|py| cluster(connect.call1(py, (address,))?.bind(py), bridge.clone()))
-    };
-    py.detach(|| evorover::cli::main(args, Some(&connect)))
+fn finish_run(workshop: &Workshop, run: Run, began: Instant) -> lab::Result<Finished> {
+    let run = workshop.complete(run, began)?;
+    workshop.refresh_enclosing_studies(&run.path)?;
+    Ok((run_summary(&run).to_string(), vec![run.experiment.into()]))
 }
 
-/// Serves a cluster's tasks, each on the one thread that asks.
-#[pyclass(frozen, module = "evorover._native")]
-pub struct Worker(lab::Worker);
+fn finish_studies(workshop: &Workshop, path: &Path, extension: Extension) -> lab::Result<Finished> {
+    let studies = workshop.complete_studies(path, extension)?;
+    let mut summary = studies_json(&studies);
 
-#[pymethods]
-impl Worker {
-    #[new]
-    fn new(packed: &str) -> PyResult<Self> {
-        lab::Worker::new(packed).map(Self).map_err(raise)
-    }
+    let runs: Vec<Stored> = studies.into_iter().flat_map(|study| study.runs).collect();
+    summary["runs"] = runs.iter().map(run_summary).collect();
+    let experiments = runs.into_iter().map(|run| run.experiment.into());
+    Ok((summary.to_string(), experiments.collect()))
+}
 
-    fn serve(&self, py: Python, task: &str) -> PyResult<String> {
-        py.detach(|| {
-            Workshop {
-                threads: Some(1),
-                ..Workshop::default()
-            }
-            .install(|_| self.0.serve(task))
-        })
-        .map_err(raise)
-    }
+/// A run's summary, whose `history` has a list for each column of `generations.csv`.
+fn run_summary(run: &Stored) -> Value {
+    let history = run.checkpoint.findings.table();
+    let columns = history.columns.iter().enumerate().map(|(column, name)| {
+        let cells: Value = history.rows.iter().map(|row| row[column].clone()).collect();
+        (name, cells)
+    });
+
+    let mut summary = run.status().json();
+    summary["history"] = columns.collect();
+    summary
 }
