@@ -1,8 +1,9 @@
-//! Nothing is lost.
+//! Slips, full disks and deleted folders never cost the user a file or a result.
 
 use crate::*;
 use std::fs;
 
+/// An experiment that ends at once.
 const TINY: &str = "koza --set search.population=10 --set search.generations=2";
 
 #[test]
@@ -14,6 +15,7 @@ fn no_output_replaces_a_file_that_a_run_came_from() {
     }
     desk.write("m.yaml", ROOM_YAML);
     desk.write("seed.lisp", "MF");
+
     let run = format!(
         "run sweep {SMALL} --set search.generations=1 --set search.seed_programs=seed.lisp"
     );
@@ -23,6 +25,7 @@ fn no_output_replaces_a_file_that_a_run_came_from() {
     desk.ok(&format!(
         "{run} --map m.yaml --vary search.elite=0,1 --out v"
     ));
+
     desk.write("m.yaml", format!("{ROOM_YAML}# edited since"));
     for line in [
         "r --image plan.png",
@@ -35,6 +38,7 @@ fn no_output_replaces_a_file_that_a_run_came_from() {
     ] {
         desk.fails(&format!("eval {line} --episodes 1"), 2, "inputs");
     }
+
     fs::rename(desk.path("plan.png"), desk.path("moved.png")).unwrap();
     desk.fails("eval r --image moved.png", 2, "inputs");
     desk.fails("eval r --trace same --report same", 2, "two outputs");
@@ -48,47 +52,33 @@ fn no_output_replaces_a_file_that_a_run_came_from() {
 #[test]
 fn a_run_whose_folder_is_deleted_leaves_its_successor_alone() {
     let desk = Desk::new();
-    let child = survival::start(
-        &desk,
-        &format!("run explore {SMALL} --set search.generations=1000000 --out a"),
-    );
-    survival::wait_until(|| desk.path("a/best.lisp").exists());
-    shell(
-        desk.0.path(),
-        &format!("kill -STOP {}; sleep 0.2; rm -r a", child.id()),
-    );
+    let endless = format!("run explore {SMALL} --set search.generations=1000000 --out a");
+    let child = desk.start(&endless);
+    wait_until(|| desk.path("a/best.lisp").exists());
+
+    let pause_and_delete = format!("kill -STOP {}; sleep 0.2; rm -r a", child.id());
+    shell(desk.root(), &pause_and_delete);
     desk.ok(&format!("run {TINY} --out a"));
     let expected = desk.results("a");
-    shell(desk.0.path(), &format!("kill -CONT {}", child.id()));
+
+    shell(desk.root(), &format!("kill -CONT {}", child.id()));
     assert_eq!(child.wait_with_output().unwrap().status.code(), Some(1));
     assert_eq!(desk.results("a"), expected);
-}
-
-/// Runs a command line under a shell's `ulimit`.
-fn limited(desk: &Desk, limit: &str, line: &str) -> Output {
-    let script = format!(
-        "trap '' XFSZ; ulimit {limit}; exec '{}' {line}",
-        env!("CARGO_BIN_EXE_evorover")
-    );
-    Command::new("sh")
-        .args(["-c", &script])
-        .current_dir(desk.path(""))
-        .output()
-        .unwrap()
 }
 
 #[test]
 fn a_full_disk_leaves_no_part_of_an_output() {
     let desk = Desk::new();
     desk.write("t.json", "good");
-    for line in [
-        "eval koza-best --on koza --trace t.json",
-        "export koza-best --on koza --to c --out c",
+    for (limit, line) in [
+        ("-f 32", "eval koza-best --on koza --trace t.json"),
+        ("-f 32", "export koza-best --on koza --to c --out c"),
+        ("-f 0", "new e.toml"),
     ] {
-        assert_eq!(limited(&desk, "-f 32", line).status.code(), Some(1));
+        assert_eq!(desk.output_with_limit(limit, line).status.code(), Some(1));
     }
-    assert_eq!(limited(&desk, "-f 0", "new e.toml").status.code(), Some(1));
-    assert_eq!(shell(desk.0.path(), "find . -type f"), "./t.json\n");
+
+    assert_eq!(shell(desk.root(), "find . -type f"), "./t.json\n");
     assert_eq!(desk.read("t.json"), "good");
     desk.ok("export koza-best --on koza --to c --out c");
 }
@@ -103,12 +93,10 @@ fn what_would_run_out_of_memory_is_refused_by_a_limit() {
         "run koza --set search.population=1000000 --set search.initial_depth=[17,17]",
         "run wall --set search.population=1000000",
     ] {
-        let output = limited(&desk, "-v 2000000", &format!("{line} --threads 2"));
-        let message = String::from_utf8_lossy(&output.stderr);
-        assert!(
-            output.status.code() == Some(2) && message.contains("limit of"),
-            "{line}: {message}"
-        );
+        let output = desk.output_with_limit("-v 2000000", &format!("{line} --threads 2"));
+        let message = stderr(&output);
+        assert_eq!(output.status.code(), Some(2), "{line}: {message}");
+        assert_contains(&message, "limit of");
     }
 }
 
@@ -141,7 +129,8 @@ fn a_study_of_format_1_opens_whole() {
     fs::remove_dir_all(desk.path("study-0.3/robot.contact=stop/seed-2")).unwrap();
     fs::remove_file(desk.path("study-0.3/robot.contact=slide/batch.json")).unwrap();
     assert_eq!(list(&desk.json("resume study-0.3")["runs"]).len(), 4);
-    assert!(desk.read("study-0.3/results.csv").contains("\nslide,1,"));
+    assert_contains(&desk.read("study-0.3/results.csv"), "\nslide,1,");
+
     fs::remove_dir_all(desk.path("study-0.3/robot.contact=stop")).unwrap();
     desk.fails("resume study-0.3", 2, "is missing");
 }
@@ -154,18 +143,14 @@ fn resume_restores_a_runs_files_and_refreshes_its_study() {
     ));
     let run = "v/robot.contact=stop/seed-1";
     let expected = desk.results(run);
+
     shell(&desk.path(run), "rm best.lisp generations.csv report.html");
     desk.fails(&format!("eval {run}"), 2, "evorover resume");
     desk.ok(&format!("resume {run}"));
-    assert!(desk.results(run) == expected && desk.path(run).join("report.html").exists());
+    assert_eq!(desk.results(run), expected);
+    assert!(desk.path(run).join("report.html").exists());
 
-    let generations = || {
-        desk.read("v/results.csv")
-            .lines()
-            .skip(1)
-            .map(|row| row.split(',').nth(5).unwrap().to_string())
-            .collect::<Vec<_>>()
-    };
+    let generations = || csv_column(&desk.read("v/results.csv"), "generations");
     desk.ok("resume v/robot.contact=stop --set search.generations=3");
     assert_eq!(generations(), ["2", "2", "3", "3"]);
     desk.ok(&format!("resume {run} --set search.generations=4"));

@@ -1,5 +1,8 @@
+//! Studies of several seeds, and comparisons between studies and between programs.
+
 use crate::*;
 
+/// A short run whose result still depends on its seed.
 const QUICK: &str = "koza --set search.population=100 --set search.generations=6";
 
 #[test]
@@ -13,13 +16,10 @@ fn a_seed_in_a_batch_equals_that_seed_alone_and_batches_merge() {
     for seed in ["seed-1", "seed-2"] {
         std::fs::rename(desk.path("there").join(seed), desk.path("here").join(seed)).unwrap();
     }
-    assert_eq!(
-        list(&desk.json("resume here")["runs"])
-            .iter()
-            .map(|run| number(&run["seed"]))
-            .collect::<Vec<_>>(),
-        [1.0, 2.0, 6.0, 7.0]
-    );
+    let merged = desk.json("resume here");
+    let runs = list(&merged["runs"]);
+    let seeds: Vec<f64> = runs.iter().map(|run| number(&run["seed"])).collect();
+    assert_eq!(seeds, [1.0, 2.0, 6.0, 7.0]);
 
     desk.ok(&format!(
         "run {QUICK} --set robot.contact=halt --seed 3 --out here/seed-3"
@@ -41,29 +41,24 @@ fn a_study_resumes_the_seeds_that_it_never_began() {
 #[test]
 fn vary_makes_one_tidy_table_that_compare_tests_run_by_run() {
     let desk = Desk::new();
-    desk.ok(&format!("run {QUICK} --seeds 1..5 --vary 'search.terminals=[ranges,actions],[TL,TR],[MF,SS]' --out v"));
+    let vary = "--vary 'search.terminals=[ranges,actions],[TL,TR],[MF,SS]'";
+    desk.ok(&format!("run {QUICK} --seeds 1..5 {vary} --out v"));
     let table = desk.read("v/results.csv");
-    assert!(
-        table.starts_with("search.terminals,seed,score,size,solved,")
-            && table.lines().count() == 16,
-        "{table}"
-    );
+    let headings = "search.terminals,seed,score,size,solved,";
+    assert!(table.starts_with(headings), "{table}");
+    assert_eq!(table.lines().count(), 16, "{table}");
 
     let compared = desk.json("compare v");
-    let first = &compared["comparisons"][0];
-    assert_eq!(
-        (
-            list(&compared["comparisons"]).len(),
-            number(&first["u"]),
-            number(&first["effect_a12"])
-        ),
-        (3, 25.0, 1.0)
-    );
-    assert!(number(&first["p"]) < number(&first["p_holm"]) && number(&first["p_holm"]) < 0.05);
-    assert!(
-        compared["studies"][1]["effort"].is_null(),
-        "no run succeeded"
-    );
+    let comparisons = list(&compared["comparisons"]);
+    assert_eq!(comparisons.len(), 3);
+    let first = &comparisons[0];
+    assert_eq!(number(&first["u"]), 25.0);
+    assert_eq!(number(&first["effect_a12"]), 1.0);
+    assert!(number(&first["p"]) < number(&first["p_holm"]));
+    assert!(number(&first["p_holm"]) < 0.05);
+
+    let effort = &compared["studies"][1]["effort"];
+    assert!(effort.is_null(), "no run succeeded");
     assert!(desk.ok("compare v --csv").starts_with("a,b,measure,"));
 }
 
@@ -73,22 +68,18 @@ fn eval_is_paired_and_stress_makes_it_harder() {
     desk.write("=twin.lisp", desk.ok("show bounce --on ito"));
     let line = "eval bounce =twin.lisp --on ito --episodes 3 --set task.steps=2000";
     let eval = desk.json(&format!("{line} --stress"));
-    assert_eq!(
-        eval["results"][0]["episodes"],
-        eval["results"][1]["episodes"]
-    );
-    assert_eq!(
-        (
-            number(&eval["results"][1]["vs_first"]),
-            list(&eval["stress"]).len()
-        ),
-        (0.0, 3)
-    );
-    assert!(number(&eval["stress"][2]["results"][0]["mean"]) < number(&eval["results"][0]["mean"]));
-    assert!(
-        desk.ok(&format!("{line} --csv")).contains("\n'=twin.lisp,"),
-        "a name never becomes a formula"
-    );
+
+    let original = &eval["results"][0];
+    let twin = &eval["results"][1];
+    assert_eq!(original["episodes"], twin["episodes"]);
+    assert_eq!(number(&twin["vs_first"]), 0.0);
+
+    assert_eq!(list(&eval["stress"]).len(), 3);
+    let stressed = &eval["stress"][2]["results"][0];
+    assert!(number(&stressed["mean"]) < number(&original["mean"]));
+
+    // The quote keeps a spreadsheet from reading the name as a formula.
+    assert_contains(&desk.ok(&format!("{line} --csv")), "\n'=twin.lisp,");
 }
 
 #[test]
@@ -97,14 +88,12 @@ fn runs_that_were_never_solved_are_not_faster_for_stopping_sooner() {
     desk.ok(
         "run koza --set search.population=10 --seeds 1..4 --vary search.generations=2,5 --out g",
     );
-    assert_eq!(
-        desk.json("compare g --by generations")["comparisons"][0]["p"],
-        1.0
-    );
+    let compared = desk.json("compare g --by generations");
+    assert_eq!(compared["comparisons"][0]["p"], 1.0);
+
     // Nor slower: a run that is cut off might have been solved in the very next generation.
     desk.ok("run koza --seeds 1..4 --vary search.generations=2,12 --out h");
     let compared = desk.json("compare h --by generations");
-    assert!(
-        number(&compared["studies"][1]["solved"]) > 0.0 && compared["comparisons"][0]["p"] == 1.0
-    );
+    assert!(number(&compared["studies"][1]["solved"]) > 0.0);
+    assert_eq!(compared["comparisons"][0]["p"], 1.0);
 }
