@@ -11,12 +11,12 @@ pub struct MapError(pub String);
 
 impl MapError {
     /// An error about a whole file.
-    pub(crate) fn in_file(path: &Path, cause: impl Display) -> Self {
+    pub fn in_file(path: &Path, cause: impl Display) -> Self {
         Self(format!("{}: {cause}", path.display()))
     }
 
     /// An error about one line of a file, counted from 1.
-    pub(crate) fn on_line(path: &Path, line: impl Display, cause: impl Display) -> Self {
+    pub fn on_line(path: &Path, line: impl Display, cause: impl Display) -> Self {
         Self(format!("{}:{line}: {cause}", path.display()))
     }
 }

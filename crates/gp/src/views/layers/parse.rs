@@ -154,7 +154,16 @@ impl PartialController {
             self.states[link.state].layers[link.layer].then = Some(target);
         }
 
-        let states = self.states;
+        let mut states = self.states;
+
+        // A first state with no heading must not be printed under a later state's name.
+        while self
+            .state_indices
+            .get(&states[0].name)
+            .is_some_and(|&index| index > 0)
+        {
+            states[0].name.insert(0, '_');
+        }
         Ok(Layers { states })
     }
 }
@@ -162,13 +171,14 @@ impl PartialController {
 /// Parses the name of a `kind` of thing, such as a layer. It may end with a colon.
 fn parse_name(reader: &mut Reader, kind: &str) -> Result<Name, SyntaxError> {
     let token = reader.take();
-    if NOT_NAMES.iter().any(|word| token.is(word)) {
+    let text = token.text.trim_end_matches(':').to_lowercase();
+    if NOT_NAMES.contains(&text.as_str()) {
         let cause = format!("expected a one-word name for the {kind}");
         return Err(reader.error(token.offset, cause));
     }
 
     Ok(Name {
-        text: token.text.trim_end_matches(':').to_lowercase(),
+        text,
         offset: token.offset,
     })
 }
