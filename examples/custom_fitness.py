@@ -6,7 +6,9 @@ from numpy.typing import NDArray
 
 
 def careful(measures: evorover.Measures) -> NDArray[np.float64]:
-    fitness: NDArray[np.float64] = (measures.scores - 0.02 * np.minimum(measures.collisions, 10)).mean(axis=1)
+    # With a logarithm, fewer collisions are always better, and the last few cost the most.
+    cost = 0.05 * np.log1p(measures.collisions)
+    fitness: NDArray[np.float64] = (measures.scores - cost).mean(axis=1)
     return fitness
 
 

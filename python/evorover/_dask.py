@@ -120,7 +120,8 @@ class Carrier:
     def _gather(self, futures: list[Future[str]]) -> list[str]:
         while True:
             try:
-                wait(futures, timeout=CHECK_INTERVAL)
+                with self._client.as_current():
+                    wait(futures, timeout=CHECK_INTERVAL)
             except TimeoutError:
                 _expect_a_worker(self._client, PATIENCE_LATER)
             else:

@@ -39,3 +39,15 @@ fn rules_save_a_reading_that_an_action_would_change() {
     let expected = ["M0 = S0", "TR()", "if M0 <= S0:", "MF()", "else:", "TL()"];
     assert_eq!(texts, expected);
 }
+
+#[test]
+fn every_state_and_layer_is_printed_under_a_name_that_reads_back() {
+    let vocabulary = vocabulary();
+    let text = "layer a do TR then start  state start  layer b do MF";
+    let printed = Layers::parse(text, &vocabulary).unwrap()[0].print(&vocabulary, &[]);
+    assert_eq!(
+        parse_layers(&printed, &vocabulary).unwrap(),
+        parse_layers(text, &vocabulary).unwrap()
+    );
+    assert!(Layers::parse("layer : do MF", &vocabulary).is_err());
+}
