@@ -40,7 +40,9 @@ class Program:
         """The program as indented Lisp, if/else rules, subsumption layers or a Graphviz graph."""
         return self.experiment._native.show(self.text, view)
 
-    def export(self, to: Literal["c", "rust", "python", "ros2"], out: Path) -> list[str]:
+    def export(
+        self, to: Literal["c", "rust", "python", "ros2", "arduino", "crazyflie", "aseba"], out: Path
+    ) -> list[str]:
         """Writes the controller and its self-test.
 
         Returns what the robot needs beside its range readings.

@@ -4,7 +4,7 @@ use super::Context;
 use super::messages::shell_quoted;
 use super::options::On;
 use clap::builder::PossibleValuesParser;
-use evorover_export::{TARGETS, TEST_STEPS, Target};
+use evorover_export::{Size, TARGETS, TEST_STEPS, Target};
 use evorover_lab::Result;
 use serde_json::json;
 use std::path::PathBuf;
@@ -13,7 +13,8 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
     evorover export runs/explore-1 --to c --out firmware\n  \
-    evorover export bounce --on sweep --to ros2 --out evorover_controller")]
+    evorover export bounce --on sweep --to ros2 --out evorover_controller\n  \
+    evorover export bounce --on sweep --robot sonar-car --to arduino --out EvoroverController")]
 pub struct Export {
     /// A file, a built-in program or a run folder
     program: String,
@@ -38,9 +39,9 @@ impl Export {
     pub fn execute(self, context: &Context) -> Result<String> {
         let experiment = self.on.load(std::slice::from_ref(&self.program))?;
         let program = context.load_program(&self.program, &experiment)?;
-        let target = self.to.to_lowercase();
+        let target = Target::named(&self.to.to_lowercase())?;
 
-        let export = evorover_export::Export::new(&program, &experiment, &target, self.test_steps)?;
+        let export = evorover_export::Export::new(&program, &experiment, target.name, self.test_steps)?;
         export.write(&self.out)?;
 
         let json = || {
@@ -48,33 +49,37 @@ impl Export {
             json!({
                 "files": files.collect::<Vec<_>>(),
                 "state_bytes": export.state_sizes,
+                "flash_bytes": export.sizes.iter().map(|size| size.flash).collect::<Vec<_>>(),
+                "ram_bytes": export.sizes.iter().map(|size| size.ram).collect::<Vec<_>>(),
                 "needs": export.needs,
             })
         };
-        Ok(context.answer(json, || self.describe(&export, &target)))
+        Ok(context.answer(json, || self.describe(&export, target)))
     }
 
-    fn describe(&self, export: &evorover_export::Export, target: &str) -> String {
-        let state_sizes: Vec<String> = export.state_sizes.iter().map(usize::to_string).collect();
+    fn describe(&self, export: &evorover_export::Export, target: &Target) -> String {
+        let each_robots = |bytes: fn(&Size) -> usize| {
+            let counts = export.sizes.iter().map(|size| bytes(size).to_string());
+            counts.collect::<Vec<_>>().join(", ")
+        };
         let mut text = format!(
-            "Wrote {} files in {}.\nState: {} bytes.\n",
+            "Wrote {} files in {}.\nIt takes up to {} bytes of flash and {} of RAM {}.\n",
             export.files.len(),
             self.out.display(),
-            state_sizes.join(", ")
+            each_robots(|size| size.flash),
+            each_robots(|size| size.ram),
+            target.sized_for
         );
         for need in &export.needs {
             text += &format!("The robot also needs {need}.\n");
         }
 
-        let has_folder_per_robot = state_sizes.len() > 1;
+        let has_folder_per_robot = export.sizes.len() > 1;
         let folder = if has_folder_per_robot {
             shell_quoted(self.out.join("robot-1"))
         } else {
             shell_quoted(&self.out)
         };
-        let test_command = Target::named(target)
-            .expect("clap accepts only the targets")
-            .test_command;
-        text + &format!("Check it with: cd {folder} && {test_command}\n")
+        text + &format!("Check it with: cd {folder} && {}\n", target.test_command)
     }
 }

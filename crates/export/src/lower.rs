@@ -3,7 +3,7 @@
 //! Every path through a block ends by acting or by naming a later block. So a pass runs down the
 //! blocks in order, and needs no `goto`. Block 1 starts a pass, and block 0 is its end.
 
-use evorover_gp::{Code, END, Instruction, Label, Slot};
+use evorover_gp::{Code, END, Instruction, Label, ScoreStep, Slot};
 use std::collections::BTreeSet;
 
 pub enum Statement {
@@ -21,6 +21,10 @@ pub enum Statement {
         steps: u32,
         resume: usize,
     },
+    /// Commands a speed and a turn rate for one step.
+    Drive { speed: Slot, turn: Slot, resume: usize },
+    /// Drives for one step toward the direction that is best by a score.
+    Steer { score: Vec<ScoreStep>, resume: usize },
     /// Goes on to a later block.
     Go(usize),
 }
@@ -64,7 +68,7 @@ fn block_starts(code: &Code) -> Vec<Label> {
         for &next in instruction.successors() {
             ways_in[next as usize] += 1;
             depths[next as usize] = depth + branches;
-            if acts {
+            if instruction.pauses() {
                 starts.insert(next);
             }
         }
@@ -112,6 +116,16 @@ impl Lowering<'_> {
                 }
                 _ if !is_block_start && let Some(block) = self.block_at(label) => {
                     break Statement::Go(block);
+                }
+                Instruction::Drive { speed, turn, next } => {
+                    let resume = self.block_at(next).unwrap_or(0);
+                    break Statement::Drive { speed, turn, resume };
+                }
+                Instruction::Steer { score, next } => {
+                    break Statement::Steer {
+                        score: self.code.scores[usize::from(score)].clone(),
+                        resume: self.block_at(next).unwrap_or(0),
+                    };
                 }
                 Instruction::Branch { a, b, to } => {
                     break Statement::If {

@@ -2,9 +2,9 @@
 
 use crate::lower::Statement;
 use crate::text::{comment, identifiers};
-use evorover_gp::{Code, Op, Place, Slot, Value, Vocabulary};
+use evorover_gp::{Code, Op, Place, ScoreStep, Slot, Value, Vocabulary};
 use evorover_lab::Experiment;
-use evorover_sim::{InputKind, Robot};
+use evorover_sim::{InputGroup, InputKind, Robot};
 
 /// How the exported code refers to one slot.
 pub enum Operand {
@@ -44,13 +44,15 @@ pub struct Variables {
     /// The fields that the caller writes before each step, and their places among the inputs.
     pub given: Vec<Field>,
     pub given_inputs: Vec<usize>,
-    /// What the caller must write into those fields, in words.
-    pub to_supply: Vec<String>,
+    /// Those that come from the robot's own sensors, each with its value in words.
+    pub to_supply: Vec<(String, &'static str)>,
     /// The fields that the controller keeps for itself.
     pub kept: Vec<Field>,
     pub timers: Vec<String>,
     pub uses_random: bool,
     pub uses_last: bool,
+    /// The field of `HELD`, which the export works out itself.
+    pub held: Option<String>,
     /// The field and the sensor of each evidence input.
     pub evidence: Vec<(String, usize)>,
 }
@@ -92,11 +94,13 @@ impl Variables {
                 return self.add_range(&id, note, sensors.clone());
             }
             InputKind::Evidence { sensor } => self.evidence.push((id.clone(), *sensor)),
+            InputKind::Proprioceptive(entry) if robot.proprioception[*entry].group == Some(InputGroup::Guard) => {
+                self.held = Some(id.clone());
+                self.kept.push(Field { id: id.clone(), note: note.clone() });
+                return Operand::Field { id, note: Some(note) };
+            }
             InputKind::Proprioceptive(entry) => {
-                self.to_supply.push(format!(
-                    "the state's `{id}` set to {}",
-                    robot.proprioception[*entry].to_supply
-                ));
+                self.to_supply.push((id.clone(), robot.proprioception[*entry].to_supply));
             }
         }
         self.given.push(Field {
@@ -144,7 +148,7 @@ impl Variables {
     }
 
     fn add_temporary(&mut self, number: u16) -> Operand {
-        let id = format!("held{number}");
+        let id = format!("temporary_{number}");
         self.kept.push(Field {
             id: id.clone(),
             note: "a value in the middle of an expression".into(),
@@ -166,6 +170,17 @@ fn mark_used(statements: &[Statement], is_used: &mut [bool]) {
             Statement::Assign(instruction) => {
                 for slot in instruction.reads().chain(instruction.writes()) {
                     is_used[usize::from(slot)] = true;
+                }
+            }
+            Statement::Drive { speed, turn, .. } => {
+                is_used[usize::from(*speed)] = true;
+                is_used[usize::from(*turn)] = true;
+            }
+            Statement::Steer { score, .. } => {
+                for step in score {
+                    if let ScoreStep::Slot(slot) = step {
+                        is_used[usize::from(*slot)] = true;
+                    }
                 }
             }
             Statement::Act { .. } | Statement::Go(_) => {}

@@ -64,3 +64,10 @@ pub fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
         .collect::<Vec<_>>()
         .join(", ")
 }
+
+/// Numbers with commas after them, on indented lines of their own.
+pub fn wrapped_list(numbers: &[i32]) -> String {
+    const ON_A_LINE: usize = 16;
+    let lines = numbers.chunks(ON_A_LINE).map(|line| format!("    {},\n", list(line)));
+    format!("\n{}", lines.collect::<String>())
+}
