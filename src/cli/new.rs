@@ -44,7 +44,7 @@ impl New {
             .from_robot
             .and_then(|name| Builtin::find(ROBOTS, &name));
         let contents = match robot {
-            Some(robot) => robot.text.into(),
+            Some(robot) => robot_file(robot),
             None => experiment_file(&self.from)?,
         };
 
@@ -61,11 +61,31 @@ impl New {
             None => "evorover run",
         };
         let argument = shell_quoted(&self.file);
+        let remark = match robot {
+            Some(robot) if has_wheels(robot) => format!("{SCALED_ACTIONS}\n"),
+            _ => String::new(),
+        };
         Ok(context.answer(
             || json!({"file": self.file.to_string_lossy()}),
-            || format!("Wrote {name}. Edit it, then: {command} {argument}\n"),
+            || format!("Wrote {name}. Edit it, then: {command} {argument}\n{remark}"),
         ))
     }
+}
+
+const SCALED_ACTIONS: &str = "An action that is too fast for the wheels is scaled to what they can do, along the same curve.";
+
+fn has_wheels(robot: Builtin) -> bool {
+    robot.text.contains("\nmax_wheel_speed")
+}
+
+/// A copy of a built-in robot's file, with a remark above its actions if it has wheels.
+fn robot_file(robot: Builtin) -> String {
+    if !has_wheels(robot) {
+        return robot.text.into();
+    }
+    robot
+        .text
+        .replace("\nactions =", &format!("\n# {SCALED_ACTIONS}\nactions ="))
 }
 
 /// An experiment file that extends a preset, with its main settings in comments.
@@ -125,7 +145,7 @@ const MAIN_SETTINGS: &[Setting] = &[
     Setting {
         section: "world",
         key: "kinds",
-        meaning: "any of koza, irregular, maze, room, hall, office",
+        meaning: "any of koza, irregular, maze, room, hall, office, home, field",
         example: None,
     },
     Setting {

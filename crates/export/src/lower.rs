@@ -113,6 +113,7 @@ impl Lowering<'_> {
                 _ if !is_block_start && let Some(block) = self.block_at(label) => {
                     break Statement::Go(block);
                 }
+                Instruction::Drive { .. } | Instruction::Steer { .. } => unreachable!(),
                 Instruction::Branch { a, b, to } => {
                     break Statement::If {
                         a,

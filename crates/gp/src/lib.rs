@@ -29,10 +29,10 @@
 //! let mut machine = Machine::new(&code, 1);
 //!
 //! machine.values_mut()[0] = thousandths(2.0);
-//! assert_eq!(machine.step(|_| {}).motion, Some(0));
+//! assert_eq!(machine.step(|_| {}).decision.motion(), Some(0));
 //!
 //! machine.values_mut()[0] = thousandths(0.3);
-//! assert_eq!(machine.step(|_| {}).motion, Some(1));
+//! assert_eq!(machine.step(|_| {}).decision.motion(), Some(1));
 //! ```
 //!
 //! | Folder | What it holds |
@@ -60,5 +60,8 @@ pub use tree::{
 pub use variation::{
     Limits, Method, Mutation, Primitives, Selection, Selector, Span, Terminal, crossover,
 };
-pub use views::{Layers, RuleLine, dot, parse_layers, rule_lines, rules};
-pub use vm::{Code, END, Instruction, Label, Machine, Place, Slot, Step, compile};
+pub use views::{Layers, RuleLine, dot, is_rules, parse_layers, parse_rules, rule_lines, rules};
+pub use vm::{
+    Code, DIRECTIONS, Decision, END, Instruction, Label, Machine, Place, ScoreStep, Slot, Step,
+    compile,
+};

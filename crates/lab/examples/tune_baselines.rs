@@ -6,7 +6,7 @@
 //!
 //! The entries that are named start from the best of all the entries. The rest keep their factors.
 
-use evorover_lab::baselines::{BASELINES, Baseline, Effort, Factors, SHIPPED, tune};
+use evorover_lab::baselines::{Effort, Factors, SHIPPED, tune, usual};
 use evorover_lab::{Experiment, Request};
 use std::collections::BTreeMap;
 
@@ -43,10 +43,7 @@ fn tune_all(preset: &str, robot: &str) -> evorover_lab::Result<BTreeMap<String, 
         robot: Some(robot.into()),
         ..Request::new(preset)
     })?;
-    let baselines: Vec<&Baseline> = BASELINES
-        .iter()
-        .filter(|baseline| baseline.source(&experiment, Factors::new()).is_some())
-        .collect();
+    let baselines = usual(&experiment);
 
     let factors = tune(&experiment, &baselines, Some(EFFORT))?;
     let names = baselines.iter().map(|baseline| baseline.name.to_string());

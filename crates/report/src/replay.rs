@@ -137,7 +137,7 @@ pub fn to_json(experiment: &Experiment, trace: &Trace, policy: &Policy) -> Strin
     let quantum = Quantum(world.extent.max_element() / 50_000.0);
     let trees = match policy {
         Policy::Trees(trees) => trees.as_slice(),
-        Policy::Frontier => &[],
+        Policy::Planner(_) => &[],
     };
     let inputs = shown_inputs(experiment, trees);
 
@@ -262,7 +262,7 @@ fn pack_decisions(
     shown_inputs: &[usize],
     paths: &mut Vec<Vec<usize>>,
 ) -> Decisions {
-    let indented = |line: &RuleLine| ["  ".repeat(line.depth) + &line.text, line.note.clone()];
+    let indented = |line: &RuleLine| ["  ".repeat(line.depth) + &line.text, line.notes.join("; ")];
     let mut decisions = Decisions {
         rules: lines.iter().map(indented).collect(),
         inputs: Vec::new(),
@@ -289,7 +289,11 @@ fn pack_decisions(
 
 /// The lines that stand for any of `nodes`, and those that enclose them, such as an `else`.
 fn path_through(lines: &[RuleLine], nodes: &[u32]) -> Vec<usize> {
-    let ran = |line: &RuleLine| line.node.is_some_and(|node| nodes.contains(&(node as u32)));
+    let ran = |line: &RuleLine| {
+        line.nodes
+            .iter()
+            .any(|&node| nodes.contains(&(node as u32)))
+    };
     let is_on_path = |&index: &usize| {
         let line = &lines[index];
         let following = lines[index + 1..].iter();

@@ -96,8 +96,13 @@ impl Lifter<'_> {
                 let expression = self.value(value, free, block)?;
                 assign(register, &expression, value, block);
             }
-            Form::Act(_) | Form::Reset(_) => {
-                let step = Program::leaf(self.tree.op(node));
+            Form::Drive(operands) => {
+                let [speed, turn] = self.values_of_both(operands, free, block)?;
+                let step = Program::call(Op::Drive, &[speed.root(), turn.root()]);
+                block.push(Statement::Do { step, node });
+            }
+            Form::Act(_) | Form::Reset(_) | Form::Steer { .. } => {
+                let step = self.program.subtree(node).to_program();
                 block.push(Statement::Do { step, node });
             }
             Form::Read => {}
@@ -146,7 +151,7 @@ impl Lifter<'_> {
                 let [a, b] = self.values_of_both(operands, free, block)?;
                 Some(Program::call(op, &[a.root(), b.root()]))
             }
-            Form::Set { .. } | Form::Act(_) | Form::Reset(_) | Form::Read => {
+            _ => {
                 self.effects(node, free, block)?;
                 Some(Program::leaf(value_after(op, self.vocabulary)))
             }

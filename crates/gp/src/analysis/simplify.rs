@@ -17,7 +17,7 @@
 //! forgotten at each effect, since it may change any reading or register.
 
 use super::facts::Facts;
-use crate::tree::{Arithmetic, Op, Program, Tree, Vocabulary};
+use crate::tree::{Arithmetic, ONE, Op, Program, Tree, Vocabulary};
 use std::collections::HashSet;
 
 const ZERO: Op = Op::Constant(0);
@@ -78,8 +78,13 @@ impl Simplifier<'_> {
             // Resetting a timer that is never read does nothing but return 0.
             Op::Reset(timer) if is_absent(Op::Timer(timer)) => value_if_needed(ZERO),
             op if op.has_effect() => {
+                let args: Vec<Program> = tree
+                    .args()
+                    .map(|arg| self.reduce_value(arg, facts))
+                    .collect();
+                let args: Vec<Tree> = args.iter().map(Program::root).collect();
                 facts.forget();
-                Some(Program::leaf(op))
+                Some(Program::call(op, &args))
             }
             op => value_if_needed(op),
         }
@@ -169,8 +174,8 @@ impl Simplifier<'_> {
         let b_constant = self.vocabulary.constant(b.root().op());
         match (function, a_constant, b_constant) {
             (_, Some(a), Some(b)) => Program::leaf(Op::Constant(function.apply(a, b))),
-            (Arithmetic::Add, Some(0), _) => b,
-            (Arithmetic::Add | Arithmetic::Sub, _, Some(0)) => a,
+            (Arithmetic::Add | Arithmetic::Sum, Some(0), _) | (Arithmetic::Mul, Some(ONE), _) => b,
+            (Arithmetic::Add | Arithmetic::Sum | Arithmetic::Sub, _, Some(0)) => a,
             (Arithmetic::Min | Arithmetic::Max, ..) if a == b && !a.root().has_effect() => a,
             _ => Program::call(Op::Arithmetic(function), &[a.root(), b.root()]),
         }

@@ -20,6 +20,6 @@ pub use error::SyntaxError;
 pub use parse::{parse, parse_many};
 pub use print::{print, print_indented};
 
-pub(crate) use parse::parse_tree;
+pub(crate) use parse::{misplaced, parse_tree};
 pub(crate) use print::print_tree;
 pub(crate) use reader::Reader;

@@ -66,12 +66,22 @@ pub(crate) fn parse_tree(reader: &mut Reader) -> Result<Program, SyntaxError> {
         reader,
         ops: Vec::new(),
         open_calls: Vec::new(),
+        score_depth: None,
     };
     loop {
         parser.advance()?;
         if parser.open_calls.is_empty() {
             return Ok(Program::from_prefix(&parser.ops));
         }
+    }
+}
+
+/// Why a primitive cannot stand where it does, within a score or outside one.
+pub(crate) fn misplaced(name: &str, op: Op) -> String {
+    if op.has_effect() {
+        format!("`{name}` acts or writes memory, which the score of a `STEER` may not")
+    } else {
+        format!("`{name}` describes a direction, so it belongs in a score: (STEER {name})")
     }
 }
 
@@ -92,6 +102,8 @@ struct TreeParser<'r, 'a> {
     ops: Vec<Op>,
     /// From the outermost call to the innermost.
     open_calls: Vec<OpenCall>,
+    /// Within a `STEER`, how many calls are open outside it.
+    score_depth: Option<usize>,
 }
 
 impl<'a> TreeParser<'_, 'a> {
@@ -110,6 +122,8 @@ impl<'a> TreeParser<'_, 'a> {
             }
             (")", Some(_)) => {
                 self.open_calls.pop();
+                self.score_depth
+                    .take_if(|&mut depth| depth == self.open_calls.len());
                 Ok(())
             }
             (_, Some(call)) if call.arg_count == call.op.arity() => {
@@ -129,6 +143,12 @@ impl<'a> TreeParser<'_, 'a> {
         };
         let op = self.primitive(name)?;
         self.check_room(first.offset)?;
+        if !op.is_allowed(self.score_depth.is_some()) {
+            return Err(self.reader.error(name.offset, misplaced(name.text, op)));
+        }
+        if op == Op::Steer {
+            self.score_depth = Some(self.open_calls.len());
+        }
 
         self.ops.push(op);
         if let Some(parent) = self.open_calls.last_mut() {

@@ -16,7 +16,7 @@ pub struct Spelling {
     pub name: &'static str,
     /// Whether its value is in the same unit as its arguments.
     pub keeps_unit: bool,
-    /// The pattern for the rules view.
+    /// Its sign or name in the rules view.
     pub plain: &'static str,
     /// The pattern for C.
     pub c: &'static str,
@@ -50,6 +50,19 @@ macro_rules! functions {
                 }
             }
 
+            /// Replaces each of `firsts` by the function of it and the same one of `seconds`.
+            #[inline(always)]
+            pub fn apply_each<const N: usize>(self, firsts: &mut [Value; N], seconds: [Value; N]) {
+                // The choice is made outside the loop, so that the loop can use SIMD.
+                match self {
+                    $(Self::$variant => {
+                        for (first, second) in firsts.iter_mut().zip(seconds) {
+                            *first = Self::$variant.apply(*first, second);
+                        }
+                    })*
+                }
+            }
+
             /// How the function is written in each language.
             pub fn spelling(self) -> Spelling {
                 match self {
@@ -65,17 +78,23 @@ functions! {
     Add(a, b) = a.saturating_add(b), {
         name: "PROG2",
         keeps_unit: true,
-        plain: "($1 + $2)",
+        plain: "+",
         c: "SUM($1, $2)",
         rust: "i32::saturating_add($1, $2)",
         python: "_fit($1 + $2)",
+    }
+
+    /// The sum, under its usual name.
+    Sum(a, b) = a.saturating_add(b), {
+        name: "ADD",
+        ..Self::Add.spelling()
     }
 
     /// The first less the second.
     Sub(a, b) = a.saturating_sub(b), {
         name: "SUB",
         keeps_unit: true,
-        plain: "($1 - $2)",
+        plain: "-",
         c: "DIFFERENCE($1, $2)",
         rust: "i32::saturating_sub($1, $2)",
         python: "_fit($1 - $2)",
@@ -85,7 +104,7 @@ functions! {
     Mul(a, b) = saturating_product(a, b), {
         name: "MUL",
         keeps_unit: false,
-        plain: "($1 * $2)",
+        plain: "*",
         c: "PRODUCT($1, $2)",
         rust: "product($1, $2)",
         python: "_product($1, $2)",
@@ -95,7 +114,7 @@ functions! {
     Min(a, b) = a.min(b), {
         name: "MIN",
         keeps_unit: true,
-        plain: "min($1, $2)",
+        plain: "min",
         c: "LEAST($1, $2)",
         rust: "i32::min($1, $2)",
         python: "min($1, $2)",
@@ -105,7 +124,7 @@ functions! {
     Max(a, b) = a.max(b), {
         name: "MAX",
         keeps_unit: true,
-        plain: "max($1, $2)",
+        plain: "max",
         c: "GREATEST($1, $2)",
         rust: "i32::max($1, $2)",
         python: "max($1, $2)",

@@ -43,6 +43,10 @@ pub(crate) enum Form<'a> {
     Set { register: u8, value: usize },
     /// Pause while the robot acts.
     Act(&'a Action),
+    /// Evaluate the speed and the turn rate, then pause while the robot drives.
+    Drive(Operands),
+    /// Evaluate the subtree at `score` for each direction, then pause while the robot steers.
+    Steer { score: usize },
     /// Zero this timer.
     Reset(u8),
     /// Read a terminal, which has no effect.
@@ -55,7 +59,7 @@ pub(crate) enum Form<'a> {
 pub(crate) fn value_after(op: Op, vocabulary: &Vocabulary) -> Op {
     match op {
         Op::Set(register) => Op::Register(register),
-        Op::Reset(_) => Op::Constant(0),
+        Op::Reset(_) | Op::Drive | Op::Steer => Op::Constant(0),
         Op::Action(index) => match vocabulary.action(index).returns {
             Some(input) => Op::Input(input),
             None => Op::Constant(0),
@@ -110,6 +114,8 @@ impl<'a> Evaluation<'a> {
                 Form::Set { register, value }
             }
             Op::Action(index) => Form::Act(self.vocabulary.action(index)),
+            Op::Drive => Form::Drive(self.operands(node)),
+            Op::Steer => Form::Steer { score: node + 1 },
             Op::Reset(timer) => Form::Reset(timer),
             _ => Form::Read,
         }

@@ -23,6 +23,13 @@ pub enum Op {
     Arithmetic(Arithmetic),
     /// Stores its argument in a register and returns it.
     Set(u8),
+    /// `(DRIVE speed turn_rate)`: holds a velocity for one step, and returns 0.
+    Drive,
+    /// `(STEER score)`: drives for one step toward the direction with the highest score, and
+    /// returns 0. The score has no effect.
+    Steer,
+    /// Something about the direction that is being scored. It occurs only within a score.
+    Direction(u8),
     /// A number.
     Constant(Value),
     /// A constant with a name, such as Koza's `MSD`.
@@ -48,15 +55,27 @@ impl Op {
     pub fn arity(self) -> usize {
         match self {
             Self::IfLte => 4,
-            Self::Sequence | Self::Arithmetic(_) => 2,
-            Self::Set(_) => 1,
+            Self::Sequence | Self::Arithmetic(_) | Self::Drive => 2,
+            Self::Set(_) | Self::Steer => 1,
             _ => 0,
         }
     }
 
     /// Whether the primitive itself acts or writes memory, whatever its arguments do.
     pub fn has_effect(self) -> bool {
-        matches!(self, Self::Action(_) | Self::Set(_) | Self::Reset(_))
+        matches!(
+            self,
+            Self::Action(_) | Self::Set(_) | Self::Reset(_) | Self::Drive | Self::Steer
+        )
+    }
+
+    /// Whether it may stand within a `STEER`'s score, or outside every score.
+    pub(crate) fn is_allowed(self, is_in_score: bool) -> bool {
+        if is_in_score {
+            !self.has_effect()
+        } else {
+            !matches!(self, Self::Direction(_))
+        }
     }
 }
 

@@ -126,6 +126,24 @@ impl Program {
         std::iter::successors(Some(0), descend).take_while(move |&node| node != position)
     }
 
+    /// Whether the node at `position` is part of a `STEER`'s score.
+    pub fn is_in_score(&self, position: usize) -> bool {
+        self.ancestors(position)
+            .any(|above| self.nodes[above].op == Op::Steer)
+    }
+
+    /// Whether no score has an effect, and every direction terminal is in a score.
+    pub fn is_well_formed(&self) -> bool {
+        let mut end_of_score = 0;
+        self.nodes.iter().enumerate().all(|(position, node)| {
+            let is_allowed = node.op.is_allowed(position < end_of_score);
+            if node.op == Op::Steer {
+                end_of_score = position + node.len as usize;
+            }
+            is_allowed
+        })
+    }
+
     /// A copy with `graft` in place of the subtree at `position`.
     pub fn replace(&self, position: usize, graft: Tree) -> Self {
         let removed = self.nodes[position].len;

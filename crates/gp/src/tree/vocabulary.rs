@@ -8,6 +8,9 @@ const KEYWORDS: [&str; 10] = [
     "TEAM", "ROBOT", "STATE", "LAYER", "WHEN", "DO", "THEN", "AND", "OR", "ALWAYS",
 ];
 
+/// Primitives whose names a robot may take for its own inputs, actions and constants.
+const YIELDING: [Op; 3] = [Op::Drive, Op::Steer, Op::Arithmetic(Arithmetic::Sum)];
+
 /// The most characters of an unknown word that an error quotes.
 const MAX_QUOTED_CHARS: usize = 40;
 
@@ -53,6 +56,8 @@ pub struct Vocabulary {
     inputs: Vec<Input>,
     actions: Vec<Action>,
     constants: Vec<NamedConstant>,
+    /// What a `STEER`'s score can read about a direction.
+    directions: Vec<Input>,
     /// Every primitive but the numbers, by its name in upper case.
     by_name: HashMap<String, Op>,
 }
@@ -74,6 +79,7 @@ impl Vocabulary {
             inputs,
             actions,
             constants,
+            directions: Vec::new(),
             by_name: HashMap::new(),
         };
 
@@ -84,13 +90,51 @@ impl Vocabulary {
             }
             vocabulary.by_name.insert(name, op);
         }
+        vocabulary.add_unless_taken([Op::Drive, Op::Arithmetic(Arithmetic::Sum)]);
         Ok(vocabulary)
+    }
+
+    /// The same vocabulary with `STEER`, whose scores can read `directions`.
+    ///
+    /// A name that the robot uses already keeps its meaning.
+    pub fn with_steering(mut self, directions: Vec<Input>) -> Self {
+        let terminals = (0..directions.len() as u8).map(Op::Direction);
+        self.directions = directions;
+        self.add_unless_taken(terminals.chain([Op::Steer]));
+        self
+    }
+
+    fn add_unless_taken(&mut self, ops: impl IntoIterator<Item = Op>) {
+        for op in ops {
+            let name = self.name(op);
+            self.by_name.entry(name).or_insert(op);
+        }
+    }
+
+    /// Whether programs can name this primitive.
+    pub fn has(&self, op: Op) -> bool {
+        self.by_name.get(&self.name(op)) == Some(&op)
+    }
+
+    /// The direction terminals, in the order that [`Op::Direction`] indexes them.
+    pub fn directions(&self) -> &[Input] {
+        &self.directions
+    }
+
+    /// The unit of an input or a direction terminal. It is empty for anything else.
+    pub(crate) fn unit(&self, op: Op) -> &str {
+        match op {
+            Op::Input(index) => &self.input(index).unit,
+            Op::Direction(index) => &self.directions[usize::from(index)].unit,
+            _ => "",
+        }
     }
 
     /// Every primitive but the numbers: the language's own, and then the robot's.
     fn named_ops(&self) -> impl Iterator<Item = Op> + use<> {
         let functions = Arithmetic::ALL.iter().copied().map(Op::Arithmetic);
         functions
+            .filter(|op| !YIELDING.contains(op))
             .chain([Op::IfLte, Op::Sequence, Op::Last, Op::Random])
             .chain((0..REGISTERS).flat_map(|index| [Op::Register(index), Op::Set(index)]))
             .chain((0..TIMERS).flat_map(|index| [Op::Timer(index), Op::Reset(index)]))
@@ -148,6 +192,7 @@ impl Vocabulary {
     pub fn bounds(&self, op: Op) -> (Value, Value) {
         match value_after(op, self) {
             Op::Input(index) => self.input(index).bounds,
+            Op::Direction(index) => self.directions[usize::from(index)].bounds,
             Op::Timer(_) => (0, Value::MAX),
             Op::Last => (0, self.motion_count() * ONE),
             Op::Random => (0, ONE - 1),
@@ -168,6 +213,7 @@ impl Vocabulary {
         match op {
             Op::Input(index) => Some(self.input(index).meaning.clone()),
             Op::Action(index) => Some(self.action(index).meaning.clone()),
+            Op::Direction(index) => Some(self.directions[usize::from(index)].meaning.clone()),
             Op::Named(_) => self.constant(op).map(decimal),
             Op::Timer(_) => Some("steps since reset".into()),
             Op::Random => Some("random, 0 to 1".into()),
@@ -200,6 +246,9 @@ impl Vocabulary {
             Op::Set(register) => format!("SET{register}"),
             Op::Timer(timer) => format!("T{timer}"),
             Op::Reset(timer) => format!("RESET{timer}"),
+            Op::Direction(index) => self.directions[usize::from(index)].name.clone(),
+            Op::Drive => "DRIVE".into(),
+            Op::Steer => "STEER".into(),
             Op::Last => "LAST".into(),
             Op::Random => "RAND".into(),
             Op::IfLte => "IFLTE".into(),
@@ -239,9 +288,16 @@ impl Vocabulary {
         let inputs = spaced(self.inputs.iter().map(|input| input.name.as_str()));
         let actions = spaced(self.actions.iter().map(|action| action.name.as_str()));
         let functions = spaced(Arithmetic::ALL.iter().map(|op| op.spelling().name));
+        let steering = if self.directions.is_empty() {
+            String::new()
+        } else {
+            let terminals = spaced(self.directions.iter().map(|input| input.name.as_str()));
+            format!(" STEER, whose score can read {terminals}")
+        };
         format!(
             "this robot has no `{word}`{hint}; its inputs are {inputs}, \
-             its actions are {actions}, and the functions are IFLTE PROGN2 {functions}"
+             its actions are {actions}, and the functions are IFLTE PROGN2 {functions} \
+             DRIVE{steering}"
         )
     }
 

@@ -8,7 +8,7 @@ use rand::Rng;
 /// Makes two children by swapping a random subtree of each parent.
 ///
 /// `function_chance` is the chance that a crossover point is a function and not a leaf. A child
-/// that would pass `limits` is replaced by a copy of its parent.
+/// that would pass `limits`, or mix a score's parts with others, is replaced by a copy of its parent.
 pub fn crossover(
     [mother, father]: [&Program; 2],
     function_chance: f64,
@@ -30,9 +30,8 @@ fn child(parent: &Program, point: usize, graft: Tree, limits: Limits) -> Program
     // A tree is never deeper than its size, which is much quicker to find.
     let fits_in_depth = || graft.size() <= depth_left || graft.depth() <= depth_left;
 
-    if size <= limits.size && fits_in_depth() {
-        parent.replace(point, graft)
-    } else {
-        parent.clone()
-    }
+    let fits = size <= limits.size && fits_in_depth();
+    fits.then(|| parent.replace(point, graft))
+        .filter(Program::is_well_formed)
+        .unwrap_or_else(|| parent.clone())
 }

@@ -12,8 +12,8 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// Whether `program` is within both limits.
+    /// Whether `program` is within both limits, and is well formed.
     pub fn allow(self, program: &Program) -> bool {
-        program.size() <= self.size && program.depth() <= self.depth
+        program.size() <= self.size && program.depth() <= self.depth && program.is_well_formed()
     }
 }

@@ -5,6 +5,7 @@
 //! - `limits`: how large a tree may grow.
 //! - `select`: choosing parents.
 //! - `crossover`, `mutate` and `mirror`: making children.
+//! - `scores`: random scores for `STEER`, and the mutations that suit them.
 //! - `pick`: the random choices that those operators share.
 //!
 //! Everything draws from the caller's generator. The order of the draws is part of the behaviour,
@@ -17,6 +18,7 @@ mod mirror;
 mod mutate;
 mod pick;
 mod primitives;
+mod scores;
 mod select;
 
 pub use constants::Span;

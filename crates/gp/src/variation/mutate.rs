@@ -5,7 +5,7 @@
 use super::constants::rounded_constant;
 use super::mirror::mirror;
 use super::pick::{either_way, pick_acting_part, pick_point};
-use super::{Limits, Method, Primitives};
+use super::{Limits, Method, Primitives, scores};
 use crate::tree::{Op, Program};
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{Rng, RngExt};
@@ -41,6 +41,12 @@ pub enum Mutation {
     Switch,
     /// One action is put under a new test, and the action's mirror image under the mirrored test.
     Mirror,
+    /// A `STEER`'s score gains a weighted term, or one of its terminals is capped or multiplied.
+    Term,
+    /// About half of the constants are scaled at once.
+    Jiggle,
+    /// The weights in a score move toward those of another parent, which may also give it a term.
+    Blend,
 }
 
 impl Mutation {
@@ -64,6 +70,9 @@ impl Mutation {
             Self::Insert => insert(parent, primitives, rng),
             Self::Switch => switch(parent, donor, primitives, rng),
             Self::Mirror => mirror(parent, primitives, rng),
+            Self::Term => scores::term(parent, primitives, rng),
+            Self::Jiggle => scores::jiggle(parent, rng),
+            Self::Blend => scores::blend(parent, donor, rng),
         };
         let child = child.unwrap_or_else(|| subtree(parent, primitives, limits, rng));
 
@@ -84,12 +93,21 @@ fn subtree(
     let depth = rng.random_range(1..=MAX_GRAFT_DEPTH);
     let graft = primitives.tree(Method::Grow, Limits { depth, ..limits }, rng);
     let position = pick_point(parent, 0.5, rng);
+    if parent.is_in_score(position)
+        && let Some(factor) = scores::factor(primitives, rng)
+    {
+        return parent.replace(position, factor.root());
+    }
     parent.replace(position, graft.root())
 }
 
 fn point(parent: &Program, primitives: &Primitives, rng: &mut impl Rng) -> Option<Program> {
     let leaf = pick_point(parent, 0.0, rng);
     let old = parent.nodes()[leaf].op;
+    if parent.is_in_score(leaf) {
+        let &(terminal, _) = primitives.directions.choose(rng)?;
+        return Some(parent.with_op(leaf, terminal));
+    }
     let must_keep_kind = rng.random_bool(SAME_KIND_CHANCE);
 
     for _ in 0..POINT_TRIES {

@@ -1,7 +1,7 @@
 //! The primitive set of a search, and the random trees and parts of trees that are made from it.
 
-use super::{Limits, Span};
-use crate::tree::{Op, Program};
+use super::{Limits, Span, scores};
+use crate::tree::{Arithmetic, Op, Program};
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{Rng, RngExt};
 use std::collections::HashSet;
@@ -48,6 +48,12 @@ pub struct Primitives {
     pub phases: Vec<(Op, Span)>,
     /// Each terminal that belongs to the robot's left or right, with its mirror image.
     pub twins: Vec<(Op, Op)>,
+    /// The terminals of `STEER`'s scores, each with the span of thresholds that suit it.
+    pub directions: Vec<(Op, Span)>,
+    /// The function that scores add with, if not `PROG2`.
+    pub sum: Option<Arithmetic>,
+    /// The speeds and the turn rates that are worth giving to `DRIVE`.
+    pub velocities: Option<[Span; 2]>,
 }
 
 impl Primitives {
@@ -78,10 +84,33 @@ impl Primitives {
                 Some(function) if committed_size + function.arity() <= limits.size => function,
                 _ => self.terminal(rng),
             };
-            pending.extend(std::iter::repeat_n(depth + 1, op.arity()));
             ops.push(op);
+            if op == Op::Steer {
+                let room = Limits {
+                    depth: limits.depth - depth,
+                    size: limits.size - committed_size,
+                };
+                ops.extend(self.score(room, rng).root().ops());
+            } else {
+                pending.extend(std::iter::repeat_n(depth + 1, op.arity()));
+            }
         }
         Program::from_prefix(&ops)
+    }
+
+    /// A random score of up to three terms, within `limits`.
+    fn score(&self, limits: Limits, rng: &mut impl Rng) -> Program {
+        let first = self.directions.choose(rng);
+        let mut score = Program::leaf(first.map_or(Op::Constant(0), |&(terminal, _)| terminal));
+        for _ in 0..2 {
+            if let Some(longer) = scores::with_random_term(score.root(), self, rng)
+                && longer.size() <= limits.size
+                && longer.depth() <= limits.depth
+            {
+                score = longer;
+            }
+        }
+        score
     }
 
     /// A random function. If `may_be_terminal`, the terminals are in the draw too, and give `None`.
@@ -137,6 +166,15 @@ impl Primitives {
             .choose(rng)?;
         if op.arity() == 0 {
             return Some(Program::leaf(op));
+        }
+
+        if op == Op::Steer {
+            let score = self.score(Limits { depth: 5, size: 15 }, rng);
+            return Some(Program::call(op, &[score.root()]));
+        }
+        if op == Op::Drive {
+            let [speed, turn] = self.velocities?.map(|span| Program::leaf(span.sample(rng)));
+            return Some(Program::call(op, &[speed.root(), turn.root()]));
         }
 
         // A register is given a measure, or a threshold for one.

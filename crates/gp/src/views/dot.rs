@@ -33,7 +33,7 @@ pub fn dot(individual: &[Program], vocabulary: &Vocabulary) -> String {
 /// Actions are orange boxes, other terminals are blue boxes, and functions are ellipses.
 fn node_style(op: Op) -> &'static str {
     match op {
-        Op::Action(_) => "shape=box, fillcolor=\"#ffd9a8\"",
+        Op::Action(_) | Op::Drive | Op::Steer => "shape=box, fillcolor=\"#ffd9a8\"",
         _ if op.arity() == 0 => "shape=box, fillcolor=\"#d6e8fa\"",
         _ => "shape=ellipse",
     }
@@ -43,6 +43,8 @@ fn node_style(op: Op) -> &'static str {
 fn edge_labels(op: Op) -> [&'static str; 4] {
     match op {
         Op::IfLte => ["a", "b", "a <= b", "else"],
+        Op::Drive => ["speed", "turn rate", "", ""],
+        Op::Steer => ["score", "", "", ""],
         _ => [""; 4],
     }
 }

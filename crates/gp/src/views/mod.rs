@@ -1,7 +1,7 @@
 //! Other ways to show a program to people.
 //!
-//! - `rules`: if/else statements, with notes on what the names mean.
-//! - `layers`: behaviours in order of priority. This view can also be edited and parsed back.
+//! - `rules`: if/else statements with infix arithmetic. They can be edited and parsed back.
+//! - `layers`: behaviours in order of priority. So can these.
 //! - `dot`: the tree as a Graphviz graph.
 
 mod dot;
@@ -10,4 +10,4 @@ mod rules;
 
 pub use dot::dot;
 pub use layers::{Layers, parse_layers};
-pub use rules::{RuleLine, rule_lines, rules};
+pub use rules::{RuleLine, is_rules, parse_rules, rule_lines, rules};

@@ -1,6 +1,6 @@
 //! [`Code`] under construction: stores instructions, and gives each [`Place`] one slot.
 
-use super::{Code, END, Instruction, Label, Place, Slot};
+use super::{Code, END, Instruction, Label, Place, ScoreStep, Slot};
 use crate::tree::{Op, Vocabulary};
 use std::collections::HashMap;
 
@@ -29,6 +29,7 @@ impl<'a> CodeBuilder<'a> {
 
         let code = Code {
             instructions: Vec::with_capacity(usual_instructions),
+            scores: Vec::new(),
             entry: END,
             origins: Vec::with_capacity(usual_instructions),
             inputs,
@@ -58,6 +59,12 @@ impl<'a> CodeBuilder<'a> {
         self.code.instructions.push(instruction);
         self.code.origins.push(origin as u32);
         label
+    }
+
+    /// Adds a score, and returns its number.
+    pub fn add_score(&mut self, steps: Vec<ScoreStep>) -> u16 {
+        self.code.scores.push(steps);
+        (self.code.scores.len() - 1) as u16
     }
 
     /// The slot of `place`, recording that an instruction reads it.

@@ -36,6 +36,14 @@ pub enum Instruction {
         steps: u32,
         next: Label,
     },
+    /// Holds a speed and a turn rate for one step, then resumes at `next`.
+    Drive {
+        speed: Slot,
+        turn: Slot,
+        next: Label,
+    },
+    /// Steers for one step by one of [`Code::scores`], then resumes at `next`.
+    Steer { score: u16, next: Label },
     /// Ends the pass.
     End,
 }
@@ -45,19 +53,30 @@ impl Instruction {
     pub fn successors(&self) -> &[Label] {
         match self {
             Self::Branch { to, .. } => to,
-            Self::Compute { next, .. } | Self::Copy { next, .. } | Self::Act { next, .. } => {
-                std::slice::from_ref(next)
-            }
+            Self::Compute { next, .. }
+            | Self::Copy { next, .. }
+            | Self::Act { next, .. }
+            | Self::Drive { next, .. }
+            | Self::Steer { next, .. } => std::slice::from_ref(next),
             Self::End => &[],
         }
     }
 
-    /// The slots that it reads.
+    /// Whether the program pauses here while the robot acts.
+    pub fn pauses(&self) -> bool {
+        matches!(
+            self,
+            Self::Act { .. } | Self::Drive { .. } | Self::Steer { .. }
+        )
+    }
+
+    /// The slots that it names as operands. A `Steer` reads those in its score.
     pub fn reads(&self) -> impl Iterator<Item = Slot> {
         let slots = match *self {
             Self::Branch { a, b, .. } | Self::Compute { a, b, .. } => [Some(a), Some(b)],
             Self::Copy { from, .. } => [Some(from), None],
-            Self::Act { .. } | Self::End => [None, None],
+            Self::Drive { speed, turn, .. } => [Some(speed), Some(turn)],
+            Self::Act { .. } | Self::Steer { .. } | Self::End => [None, None],
         };
         slots.into_iter().flatten()
     }
@@ -66,9 +85,22 @@ impl Instruction {
     pub fn writes(&self) -> Option<Slot> {
         match *self {
             Self::Compute { into, .. } | Self::Copy { into, .. } => Some(into),
-            Self::Branch { .. } | Self::Act { .. } | Self::End => None,
+            _ => None,
         }
     }
+}
+
+/// One step of a score in postfix order. It works on a stack of values, for every direction at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ScoreStep {
+    /// Pushes a direction terminal.
+    Direction(u8),
+    /// Pushes a value that is the same for every direction.
+    Slot(Slot),
+    /// Replaces the top two values by their function.
+    Apply(Arithmetic),
+    /// Replaces the top four values by their `IFLTE`.
+    Choose,
 }
 
 /// What a slot holds.
@@ -85,6 +117,8 @@ pub enum Place {
 pub struct Code {
     /// The instructions, by label.
     pub instructions: Vec<Instruction>,
+    /// The score of each `STEER`.
+    pub scores: Vec<Vec<ScoreStep>>,
     /// Where each pass begins.
     pub entry: Label,
     /// For each instruction, the position of the tree node that it came from.
@@ -106,6 +140,19 @@ impl Code {
             Some(index) => self.places[index],
             None => Place::Terminal(Op::Input(slot)),
         }
+    }
+
+    /// Whether any score reads a direction terminal.
+    pub fn reads_direction(&self, terminal: u8) -> bool {
+        self.scores
+            .iter()
+            .any(|score| score.contains(&ScoreStep::Direction(terminal)))
+    }
+
+    /// Whether it moves the robot by named actions alone.
+    pub fn uses_only_actions(&self) -> bool {
+        let drives = |instruction: &Instruction| matches!(instruction, Instruction::Drive { .. });
+        self.scores.is_empty() && !self.instructions.iter().any(drives)
     }
 
     /// The slots after the inputs, each with what it holds.

@@ -27,7 +27,7 @@
 //!   register's old value.
 
 use super::builder::CodeBuilder;
-use super::{Code, END, Instruction, Label, Place, Slot};
+use super::{Code, END, Instruction, Label, Place, ScoreStep, Slot};
 use crate::tree::{
     Arithmetic, Bounds, Choice, Evaluation, Form, Op, Operands, Program, Vocabulary, value_after,
 };
@@ -89,8 +89,43 @@ impl Compiler<'_> {
                 };
                 self.code.emit(node, act)
             }
+            Form::Drive(operands) => self.with_operands(node, operands, free, |speed, turn| {
+                Instruction::Drive { speed, turn, next }
+            }),
+            Form::Steer { score } => {
+                let mut steps = Vec::new();
+                self.score(score, &mut steps);
+                let score = self.code.add_score(steps);
+                self.code.emit(node, Instruction::Steer { score, next })
+            }
             Form::Reset(timer) => self.copy(node, Place::Terminal(Op::Timer(timer)), ZERO, next),
             Form::Read => next,
+        }
+    }
+
+    /// Appends the steps of a part of a score. It has no effect, so both branches can be evaluated.
+    fn score(&mut self, node: usize, steps: &mut Vec<ScoreStep>) {
+        match self.tree.form(node) {
+            Form::Choice(Choice {
+                test,
+                then,
+                otherwise,
+            }) => {
+                for argument in [test.first, test.second, then, otherwise] {
+                    self.score(argument, steps);
+                }
+                steps.push(ScoreStep::Choose);
+            }
+            Form::Sequence(operands) => self.score(operands.second, steps),
+            Form::Arithmetic(function, operands) => {
+                self.score(operands.first, steps);
+                self.score(operands.second, steps);
+                steps.push(ScoreStep::Apply(function));
+            }
+            _ => steps.push(match self.tree.op(node) {
+                Op::Direction(terminal) => ScoreStep::Direction(terminal),
+                terminal => ScoreStep::Slot(self.code.read(Place::Terminal(terminal))),
+            }),
         }
     }
 
@@ -133,9 +168,7 @@ impl Compiler<'_> {
                     next,
                 })
             }
-            Form::Set { .. } | Form::Act(_) | Form::Reset(_) | Form::Read => {
-                unreachable!("these nodes always have a ready value")
-            }
+            _ => unreachable!("the other nodes always have a ready value"),
         }
     }
 
@@ -219,7 +252,8 @@ impl Compiler<'_> {
 
     /// Compiles two operands, and then the instruction that `make` builds from their slots.
     ///
-    /// An operand is read from its ready value where that is safe, and from a temporary if not.
+    /// An operand is read from its ready value where that is safe, and from a temporary if not. It
+    /// is unsafe for the first operand if an effect in the second could change that value.
     fn with_operands(
         &mut self,
         node: usize,

@@ -1,13 +1,37 @@
 //! The interpreter: runs [`Code`] up to its next action, and resumes there at a later step.
 
-use super::{Code, END, Instruction, Label, Place};
+use super::score::{Scores, evaluate};
+use super::{Code, END, Instruction, Label, Place, ScoreStep};
 use crate::tree::{ONE, Op, Value};
+
+/// What a program tells its robot to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Decision {
+    /// A whole pass over the tree reached no action.
+    Stand,
+    /// One of the robot's motions.
+    Motion(u16),
+    /// A velocity: thousandths of a unit, and of a degree to the left, in a second.
+    Drive { speed: Value, turn: Value },
+    /// Go the way that is best by this score. [`Machine::score`] evaluates it.
+    Steer { score: u16 },
+}
+
+impl Decision {
+    /// The motion, if it is one.
+    pub fn motion(self) -> Option<u16> {
+        if let Self::Motion(motion) = self {
+            Some(motion)
+        } else {
+            None
+        }
+    }
+}
 
 /// What a program does in one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Step {
-    /// The motion to take. It is `None` if a whole pass over the tree reached no action.
-    pub motion: Option<u16>,
+    pub decision: Decision,
     /// Whether a pass over the tree began in this step.
     pub new_pass: bool,
 }
@@ -16,6 +40,9 @@ pub struct Step {
 #[derive(Clone, Debug)]
 pub struct Machine<'a> {
     instructions: &'a [Instruction],
+    scores: &'a [Vec<ScoreStep>],
+    /// Scratch space for evaluating them.
+    score_stack: Vec<Scores>,
     /// Where each pass begins.
     entry: Label,
     /// The value of every slot.
@@ -50,6 +77,11 @@ impl<'a> Machine<'a> {
         let inputs = std::iter::repeat_n(0, code.inputs);
         Self {
             instructions: &code.instructions,
+            scores: &code.scores,
+            score_stack: vec![
+                Scores::default();
+                code.scores.iter().map(Vec::len).max().unwrap_or(0)
+            ],
             entry: code.entry,
             values: inputs.chain(code.initial.iter().copied()).collect(),
             last_slot: code.inputs,
@@ -85,11 +117,18 @@ impl<'a> Machine<'a> {
         if self.is_holding() {
             self.steps_to_hold -= 1;
             return Step {
-                motion: Some(self.latest_motion),
+                decision: Decision::Motion(self.latest_motion),
                 new_pass: false,
             };
         }
         self.run_to_action(watch)
+    }
+
+    /// Each direction's score, given a row for each direction terminal.
+    #[inline(always)]
+    pub fn score(&mut self, score: u16, terminals: &[Scores]) -> &Scores {
+        let steps = &self.scores[usize::from(score)];
+        evaluate(steps, &self.values, terminals, &mut self.score_stack)
     }
 
     /// Advances the timers, and draws this step's `RAND`.
@@ -133,15 +172,18 @@ impl<'a> Machine<'a> {
                 self.latest_motion = motion;
                 self.steps_to_hold = steps - 1;
                 values[self.last_slot] = (Value::from(motion) + 1) * ONE;
-                let motion = Some(motion);
-                return Step { motion, new_pass };
+                let decision = Decision::Motion(motion);
+                return Step { decision, new_pass };
             } else if let Some(next) = assign(instruction, values) {
                 label = next;
+            } else if let Some((decision, next)) = drive_or_steer(instruction, values) {
+                self.resume = next;
+                return Step { decision, new_pass };
             } else if new_pass {
                 // A whole pass has ended without an action, which costs the robot a step.
                 self.resume = END;
-                let motion = None;
-                return Step { motion, new_pass };
+                let decision = Decision::Stand;
+                return Step { decision, new_pass };
             } else {
                 // An earlier step's pass has ended, and the next begins at once.
                 new_pass = true;
@@ -193,6 +235,19 @@ fn assign(instruction: &Instruction, values: &mut [Value]) -> Option<Label> {
             values[usize::from(into)] = values[usize::from(from)];
             Some(next)
         }
+        _ => None,
+    }
+}
+
+/// The decision of a `Drive` or a `Steer`, and the label after it. Any other gives `None`.
+#[inline(always)]
+fn drive_or_steer(instruction: &Instruction, values: &[Value]) -> Option<(Decision, Label)> {
+    match *instruction {
+        Instruction::Drive { speed, turn, next } => {
+            let [speed, turn] = [speed, turn].map(|slot| values[usize::from(slot)]);
+            Some((Decision::Drive { speed, turn }, next))
+        }
+        Instruction::Steer { score, next } => Some((Decision::Steer { score }, next)),
         _ => None,
     }
 }

@@ -14,7 +14,9 @@ mod builder;
 mod code;
 mod compile;
 mod machine;
+mod score;
 
-pub use code::{Code, END, Instruction, Label, Place, Slot};
+pub use code::{Code, END, Instruction, Label, Place, ScoreStep, Slot};
 pub use compile::compile;
-pub use machine::{Machine, Step};
+pub use machine::{Decision, Machine, Step};
+pub use score::DIRECTIONS;

@@ -83,6 +83,7 @@ pub fn primitives() -> Primitives {
         measures: measures.to_vec(),
         phases: vec![(op("T0"), Span(2000, 40_000))],
         twins: twins.map(|(name, twin)| (op(name), op(twin))).to_vec(),
+        ..Primitives::default()
     }
 }
 
@@ -118,7 +119,7 @@ pub fn motions(program: &Program, readings: &[Reading]) -> Vec<Option<u16>> {
     let mut motions = Vec::new();
     for reading in readings {
         machine.values_mut()[..INPUTS].copy_from_slice(reading);
-        motions.push(machine.step(|_| {}).motion);
+        motions.push(machine.step(|_| {}).decision.motion());
     }
     motions
 }

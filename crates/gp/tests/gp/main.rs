@@ -3,6 +3,8 @@
 mod analysis;
 mod fixtures;
 mod reference;
+mod rules;
+mod steering;
 mod syntax;
 mod tree;
 mod variation;

@@ -23,14 +23,24 @@ macro_rules! embed {
 pub const PRESETS: &[Builtin] = embed!(
     "presets",
     ".toml",
-    ["koza", "koza-2", "ito", "wall", "explore", "sweep"]
+    ["koza", "koza-2", "ito", "wall", "explore", "sweep", "mow"]
 );
 
 /// The robots that `robot.model` can name.
 pub const ROBOTS: &[Builtin] = embed!(
     "robots",
     ".toml",
-    ["koza", "ito", "crazyflie", "turtlebot3", "epuck", "thymio"]
+    [
+        "koza",
+        "ito",
+        "crazyflie",
+        "turtlebot3",
+        "epuck",
+        "thymio",
+        "vacuum",
+        "sonar-car",
+        "mower"
+    ]
 );
 
 /// The programs that Koza's and Ito's papers print.

@@ -96,6 +96,12 @@ fn check_task(task: &TaskSettings) -> Checked {
         number("task.steps", steps as f64, 1.0..=MAX_STEPS.into())?;
     }
 
+    number(
+        "task.time_factor",
+        task.time_factor.unwrap_or(1.0),
+        0.01..=1000.0,
+    )?;
+
     let length = |key, given: Option<f64>| number(key, given.unwrap_or(1.0), 1e-3..=1e6);
     length("task.tile", task.tile)?;
     length("task.sample_spacing", task.sample_spacing)?;
@@ -183,6 +189,7 @@ fn check_rates(search: &Search) -> Checked {
     share("search.speed_weight", search.speed_weight)?;
     share("search.finish_bonus", search.finish_bonus)?;
     share("search.collision_cost", search.collision_cost)?;
+    share("search.jerk_cost", search.jerk_cost)?;
     share("search.size_cost", search.size_cost)?;
 
     require(

@@ -21,7 +21,7 @@ const LIST_KEYS: [&str; 7] = [
 ];
 
 /// The keys that hold one of a few words, or a list of such words.
-const CHOICE_KEYS: [&str; 9] = [
+const CHOICE_KEYS: [&str; 10] = [
     "task.kind",
     "world.kinds",
     "team.mode",
@@ -30,6 +30,7 @@ const CHOICE_KEYS: [&str; 9] = [
     "search.mutations",
     "robot.contact",
     "robot.slide",
+    "robot.odometry",
     "robot.inputs",
 ];
 

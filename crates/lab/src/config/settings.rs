@@ -98,11 +98,31 @@ impl Settings {
     pub fn office_size(&self) -> [f64; 2] {
         // A robot sweeps far less than it sees, and in a large building any straight run would do.
         let usual = match self.named_task() {
+            Task::Sweep { .. } if self.task.time_factor.is_some() => [8.0, 18.0],
             Task::Sweep { .. } => [10.0, 30.0],
             _ => [15.0, 55.0],
         };
         let scaled = usual.map(|metres| metres * self.world_scale());
         self.world.office_size.unwrap_or(scaled)
+    }
+
+    /// The robot, with the sizes of its visit memory fitted to the task where they were left out.
+    pub(crate) fn fitted_robot(&self) -> Model {
+        let mut robot = self.robot.clone();
+        let memory = &mut robot.memory;
+        if let Task::Sweep { .. } = self.named_task() {
+            // The fine grid is as fine as it can be while it still spans a home.
+            let radius = *memory.swath.get_or_insert(self.sweep_radius());
+            let spanning = self.scaled_length(20.0) / memory.side() as f64;
+            memory
+                .fine
+                .get_or_insert(spanning.clamp(radius / 2.0, 2.0 * radius));
+            memory.coarse.get_or_insert(self.scaled_length(1.0));
+        } else {
+            memory.fine.get_or_insert(self.scaled_length(0.6));
+            memory.coarse.get_or_insert(self.scaled_length(3.0));
+        }
+        robot
     }
 
     /// The steps in a typical episode.
@@ -125,6 +145,8 @@ pub struct TaskSettings {
     pub kind: TaskKind,
     /// The length of an episode.
     pub steps: Option<u64>,
+    /// For sweeping, in place of `steps`: the length as a multiple of the least possible time.
+    pub time_factor: Option<f64>,
     /// See [`Settings::tile`].
     pub tile: Option<f64>,
     /// See [`Settings::sample_spacing`].
@@ -153,6 +175,9 @@ pub struct WorldSettings {
     pub scale: Option<f64>,
     /// See [`Settings::office_size`].
     pub office_size: Option<[f64; 2]>,
+    /// Whether each generated office, home and field is turned by a random angle.
+    #[serde(default)]
+    pub turned: bool,
     /// The number of walls in a generated maze.
     pub maze_walls: usize,
     /// The number of obstacles in a generated room.
@@ -196,6 +221,10 @@ pub enum WorldKind {
     Hall,
     /// Random office buildings.
     Office,
+    /// Random homes.
+    Home,
+    /// Random open ground, with obstacles on it.
+    Field,
 }
 
 /// One item of `world.maps`.
@@ -315,6 +344,9 @@ pub struct Search {
     pub finish_bonus: f64,
     /// The fitness that is lost for each unit of [`crate::Measures::collision_rate`].
     pub collision_cost: f64,
+    /// The fitness that is lost for each unit of [`crate::Measures::jerk`].
+    #[serde(default)]
+    pub jerk_cost: f64,
     /// The fitness that is lost for each node of an average tree.
     pub size_cost: f64,
     /// The rounds of the race that scores a generation.

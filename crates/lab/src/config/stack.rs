@@ -18,23 +18,35 @@ const MAX_EXTENDS_DEPTH: usize = 16;
 
 /// Every layer of a request, from the defaults up to the command line, merged into one.
 pub fn merged_layers(request: &Request) -> Result<ConfigLayer> {
-    // A preset may differ for a robot with a body. But any layer may choose the robot, so it is
-    // known only after a first merge.
-    let for_point_robot = Stack { has_body: false }.merge(request)?;
+    // A preset may differ by the kind of robot. But any layer may choose the robot, so it is known
+    // only after a first merge.
+    let for_point_robot = Stack { variants: &[] }.merge(request)?;
     let has_body = for_point_robot
         .number("robot.radius")
         .is_some_and(|radius| radius > 0.0);
-    if has_body {
-        Stack { has_body }.merge(request)
-    } else {
-        Ok(for_point_robot)
+    let has_speed = ["robot.max_speed", "robot.max_wheel_speed"]
+        .iter()
+        .any(|key| for_point_robot.has(key));
+    match (has_body, has_speed) {
+        (false, _) => Ok(for_point_robot),
+        (true, false) => Stack {
+            variants: &VARIANTS[..1],
+        }
+        .merge(request),
+        (true, true) => Stack {
+            variants: &VARIANTS,
+        }
+        .merge(request),
     }
 }
 
+/// A preset's tables for a robot with a body, and for one that has a stated speed too.
+const VARIANTS: [&str; 2] = ["with_body", "with_real"];
+
 /// Reads layers for one kind of robot.
 struct Stack {
-    /// Whether the robot has a radius, so that the presets' `with_body` tables apply.
-    has_body: bool,
+    /// Those of [`VARIANTS`] that apply.
+    variants: &'static [&'static str],
 }
 
 impl Stack {
@@ -53,6 +65,7 @@ impl Stack {
         }
 
         let mut robot = robot_layer(&experiment)?;
+        drop_replaced_length(&mut robot, &experiment);
         let mut defaults = ConfigLayer::parse("the defaults", DEFAULTS)?;
         if !experiment.authorship.has_stored_robot {
             let left_open = keys_left_to_the_robot(&experiment, [&defaults, &robot]);
@@ -108,13 +121,14 @@ impl Stack {
 
     fn preset_layer(&self, preset: Builtin) -> Result<ConfigLayer> {
         let mut layer = ConfigLayer::parse(&format!("the preset {}", preset.name), preset.text)?;
-        let with_body = layer.table.remove("with_body");
-        if self.has_body
-            && let Some(Value::Table(table)) = with_body
-        {
-            let mut changes = ConfigLayer::default();
-            changes.table = table;
-            layer.overlay(changes);
+        for variant in VARIANTS {
+            if let Some(Value::Table(table)) = layer.table.remove(variant)
+                && self.variants.contains(&variant)
+            {
+                let mut changes = ConfigLayer::default();
+                changes.table = table;
+                layer.overlay(changes);
+            }
         }
         Ok(layer)
     }
@@ -185,6 +199,7 @@ fn push_layer(below: &mut ConfigLayer, mut above: ConfigLayer, folder: &Path) ->
         remove_robot(below, &above)?;
     }
     clear_other_worlds(&mut above);
+    drop_replaced_length(below, &above);
 
     // A key that `above` gives no longer follows the robot.
     if let Some(Value::Array(left_open)) = below.table.get_mut("robot_defaults") {
@@ -193,6 +208,13 @@ fn push_layer(below: &mut ConfigLayer, mut above: ConfigLayer, folder: &Path) ->
 
     below.overlay(above);
     Ok(())
+}
+
+/// A count of steps replaces a time factor below it, which would otherwise take precedence.
+fn drop_replaced_length(below: &mut ConfigLayer, above: &ConfigLayer) {
+    if above.has("task.steps") {
+        below.remove("task.time_factor");
+    }
 }
 
 /// Makes a layer that gives worlds in one way empty the other ways, so that its worlds replace

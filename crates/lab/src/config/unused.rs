@@ -55,6 +55,11 @@ fn task_keys(settings: &Settings) -> Vec<ConditionalKey> {
             only: "for mapping",
         },
         ConditionalKey {
+            key: "task.time_factor",
+            is_read: matches!(task, Task::Sweep { .. }),
+            only: "for sweeping",
+        },
+        ConditionalKey {
             key: "task.sweep_radius",
             is_read: matches!(task, Task::Sweep { .. }),
             only: "for sweeping",

@@ -6,7 +6,7 @@ use crate::analysis::stats::{Design, mean, quantile};
 use crate::config::MAX_RESULTS;
 use crate::error::{Error, Result};
 use crate::experiment::{CaseId, Experiment};
-use crate::policy::{Compiled, NamedProgram, Policy};
+use crate::policy::{Compiled, NamedProgram, Planner, Policy};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -37,9 +37,12 @@ impl Assessment {
             )));
         }
 
-        let compiled: Vec<Option<Compiled>> = programs
+        let compiled: Vec<Runnable> = programs
             .par_iter()
-            .map(|program| Some(Compiled::new(program.team().ok()?, experiment)))
+            .map(|program| match &program.policy {
+                Policy::Trees(trees) => Runnable::Program(Compiled::new(trees, experiment)),
+                Policy::Planner(planner) => Runnable::Planner(*planner),
+            })
             .collect();
         let by_case: Vec<Vec<EpisodeResult>> = cases
             .par_iter()
@@ -135,22 +138,30 @@ impl Assessment {
     }
 }
 
-/// Runs one whole episode of each program. `None` stands for the frontier planner.
+/// A policy that is ready for many episodes.
+enum Runnable {
+    Program(Compiled),
+    Planner(Planner),
+}
+
+/// Runs one whole episode of each program.
 fn run_all_on_case(
     experiment: &Experiment,
-    programs: &[Option<Compiled>],
+    programs: &[Runnable],
     id: CaseId,
     threads: &Threads,
 ) -> Result<Vec<EpisodeResult>> {
     let case = threads.cases.get(experiment, id)?;
     let world = &experiment.sources[id.source].name;
-    let run = |program: &Option<Compiled>| {
+    let run = |program: &Runnable| {
         threads.check_stop()?;
         let outcome = match program {
-            Some(compiled) => case.run(experiment, compiled, case.steps, true),
-            None => case.watch(experiment, &Policy::Frontier, &mut |_| {}),
+            Runnable::Program(compiled) => case.run(experiment, compiled, case.steps, true),
+            Runnable::Planner(planner) => {
+                case.watch(experiment, &Policy::Planner(*planner), &mut |_| {})
+            }
         };
-        Ok(EpisodeResult::new(world, &case, &outcome))
+        Ok(EpisodeResult::new(world, &experiment.task, &case, &outcome))
     };
     programs.par_iter().with_max_len(1).map(run).collect()
 }
@@ -177,7 +188,8 @@ impl Sample<'_> {
             visible: self.mean_of(|episode| episode.visible_score),
             collisions: self.mean_of(|episode| Some(episode.collisions as f64)),
             crashes: self.mean_of(|episode| Some(episode.crashes as f64)),
-            time_to_90: self.median_time_to_90(),
+            time_to_90: self.median_time(|episode| episode.time_to_90),
+            least_time_to_90: self.median_time(|episode| episode.least_time_to_90),
             overlap: self.mean_of(|episode| episode.overlap),
         }
     }
@@ -197,11 +209,11 @@ impl Sample<'_> {
     }
 
     /// A median, unlike a mean, can count the episodes that never got there as the slowest.
-    fn median_time_to_90(&self) -> Option<u32> {
+    fn median_time(&self, time: impl Fn(&EpisodeResult) -> Option<u32>) -> Option<u32> {
         let times: Vec<f64> = self
             .episodes
             .iter()
-            .map(|episode| episode.time_to_90.map_or(f64::INFINITY, f64::from))
+            .map(|episode| time(episode).map_or(f64::INFINITY, f64::from))
             .collect();
         let median = quantile(&times, 0.5);
         median.is_finite().then_some(median as u32)
@@ -259,8 +271,9 @@ struct Figures {
     visible: Option<f64>,
     collisions: Option<f64>,
     crashes: Option<f64>,
-    /// The median.
+    /// The medians.
     time_to_90: Option<u32>,
+    least_time_to_90: Option<u32>,
     overlap: Option<f64>,
 }
 

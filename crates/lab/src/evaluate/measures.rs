@@ -2,7 +2,7 @@
 
 use crate::config::Search;
 use crate::experiment::Case;
-use evorover_sim::Outcome;
+use evorover_sim::{Outcome, Task};
 use serde::{Deserialize, Serialize};
 
 /// The metrics that a search may judge an episode by.
@@ -22,6 +22,8 @@ pub struct Measures {
     pub crashes: u64,
     /// The share of robots that crashed, plus the share of steps that were blocked.
     pub collision_rate: f64,
+    /// The mean change of speed and of turn rate in a step, each as a share of the robot's top rate.
+    pub jerk: f64,
     /// The steps that were simulated, summed over the robots.
     pub robot_steps: u64,
 }
@@ -57,6 +59,7 @@ impl Measures {
             collisions: outcome.collisions,
             crashes: outcome.halted as u64,
             collision_rate: crashed_share + blocked_share,
+            jerk: outcome.jerk / outcome.robot_steps.max(1) as f64,
             robot_steps: outcome.robot_steps,
         }
     }
@@ -73,6 +76,7 @@ impl Measures {
             + search.speed_weight * self.mean_score
             + search.finish_bonus * share_of_bonus
             - search.collision_cost * self.collision_rate
+            - search.jerk_cost * self.jerk
     }
 }
 
@@ -91,6 +95,8 @@ pub struct EpisodeResult {
     pub crashes: u64,
     /// The step at which the score reached 0.9.
     pub time_to_90: Option<u32>,
+    /// For sweeping: the fewest steps in which the team could possibly have done that.
+    pub least_time_to_90: Option<u32>,
     /// For mapping: the score over only those samples that a robot could see at all.
     pub visible_score: Option<f64>,
     /// For teams: the share of the score that each robot was first to.
@@ -104,7 +110,7 @@ pub struct EpisodeResult {
 }
 
 impl EpisodeResult {
-    pub(super) fn new(world: &str, case: &Case, outcome: &Outcome) -> Self {
+    pub(super) fn new(world: &str, task: &Task, case: &Case, outcome: &Outcome) -> Self {
         let measures = Measures::new(outcome, case.steps);
         let is_team = case.starts.len() > 1;
         Self {
@@ -114,6 +120,7 @@ impl EpisodeResult {
             collisions: measures.collisions,
             crashes: measures.crashes,
             time_to_90: outcome.time_to(0.9),
+            least_time_to_90: least_time_to_90(task, case),
             visible_score: visible_score(case, outcome),
             shares: is_team.then(|| outcome.shares()),
             overlap: outcome.overlap,
@@ -121,6 +128,14 @@ impl EpisodeResult {
             measures,
         }
     }
+}
+
+fn least_time_to_90(task: &Task, case: &Case) -> Option<u32> {
+    let &Task::Sweep { radius } = task else {
+        return None;
+    };
+    let steps = 0.9 * case.instance.least_sweeping_steps(radius) / case.starts.len() as f64;
+    Some(steps.round() as u32)
 }
 
 fn visible_score(case: &Case, outcome: &Outcome) -> Option<f64> {

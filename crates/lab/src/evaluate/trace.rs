@@ -3,7 +3,7 @@
 use crate::experiment::{Case, Experiment};
 use crate::policy::{Compiled, Policy};
 use evorover_gp::{END, Value};
-use evorover_sim::{Command, GroundTruth, Outcome, Pose, StepRecord, Vec2};
+use evorover_sim::{Command, GroundTruth, OnboardRecord, Outcome, Pose, StepRecord, Vec2};
 use serde::{Serialize, Serializer};
 use std::cell::RefCell;
 
@@ -14,6 +14,7 @@ pub struct Moment {
     /// As the program saw them.
     pub inputs: Vec<Value>,
     pub command: Command,
+    pub onboard: OnboardRecord,
     /// The tree nodes that tested, wrote or acted to choose that command.
     pub nodes: Vec<u32>,
 }
@@ -80,6 +81,7 @@ impl Trace {
                     truth: record.truth.clone(),
                     inputs: record.inputs.to_vec(),
                     command: record.command,
+                    onboard: record.onboard.clone(),
                     nodes: reasons[record.robot].clone(),
                 });
             }
@@ -87,7 +89,7 @@ impl Trace {
 
         let compiled = match policy {
             Policy::Trees(individual) => Some(Compiled::new(individual, experiment)),
-            Policy::Frontier => None,
+            Policy::Planner(_) => None,
         };
         let mut trail = |robot: usize, label| {
             if label != END
@@ -147,13 +149,22 @@ impl Trace {
                 .map(|&range| f64::from(range) / 1000.0)
                 .collect()
         };
-        let action = |moment: &Moment| {
-            Some(
-                model.actions[usize::from(moment.command.action()?)]
-                    .name
-                    .to_uppercase(),
-            )
+        let action = |moment: &Moment| match moment.command {
+            Command::Stop => None,
+            Command::Action(action) => Some(model.actions[usize::from(action)].name.to_uppercase()),
+            Command::Velocity(_) | Command::Drive(_) => Some("DRIVE".into()),
+            Command::Steer(_) => Some("STEER".into()),
         };
+        let in_units = |[x, y, angle]: [i32; 3]| {
+            [
+                f64::from(x) / 1000.0,
+                f64::from(y) / 1000.0,
+                f64::from(angle) / 10.0,
+            ]
+        };
+        let commands = moments
+            .clone()
+            .map(|moment| in_units(moment.onboard.command));
         let points = |moment: &Moment| {
             let all = moment.truth.points.iter().zip(&moment.truth.valid);
             all.filter(|&(_, &is_valid)| is_valid)
@@ -172,6 +183,17 @@ impl Trace {
                 .map(|moment| moment.inputs.as_slice())
                 .collect(),
             actions: moments.clone().map(action).collect(),
+            commands: commands
+                .clone()
+                .map(|[speed, _, turn]| [speed, turn])
+                .collect(),
+            sideways: model
+                .can_sidestep()
+                .then(|| commands.map(|[_, left, _]| left).collect()),
+            odometry: moments
+                .clone()
+                .map(|moment| in_units(moment.onboard.odometry))
+                .collect(),
             points: moments.map(points).collect(),
         }
     }
@@ -206,5 +228,11 @@ struct RobotEntry<'a> {
     ranges: Vec<Vec<f64>>,
     inputs: Vec<&'a [Value]>,
     actions: Vec<Option<String>>,
+    /// The speed and the turn rate, after the guard.
+    commands: Vec<[f64; 2]>,
+    /// The commanded speed to the left, for a robot that can go sideways.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sideways: Option<Vec<f64>>,
+    odometry: Vec<[f64; 3]>,
     points: Vec<Vec<[f64; 2]>>,
 }

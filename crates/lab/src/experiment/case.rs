@@ -4,12 +4,12 @@ use super::Experiment;
 use super::source::{Origin, Source};
 use crate::config::{Settings, WorldKind};
 use crate::error::{Error, Result};
-use crate::policy::{Compiled, Frontier, Policy, ProgramController};
+use crate::policy::{Compiled, Policy, ProgramController};
 use crate::seeds::{Purpose, derive, stream};
 use evorover_gp::Label;
 use evorover_sim::{
-    Episode, MAX_STEPS, Outcome, Plan, Pose, Simulation, StepRecord, Task, TaskInstance, World,
-    generate, mix,
+    Episode, MAX_STEPS, Mismatch, Outcome, Plan, Pose, Simulation, StepRecord, Task, TaskInstance,
+    World, generate, mix,
 };
 use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
@@ -38,6 +38,8 @@ pub struct Case {
     pub steps: u32,
     /// The seed of the noise, and of each robot's `RAND`.
     pub seed: u64,
+    /// How the robots differ from their model. Training cases vary it.
+    pub mismatch: Mismatch,
 }
 
 impl Case {
@@ -53,6 +55,7 @@ impl Case {
             starts: &self.starts,
             steps: self.steps,
             seed: self.seed,
+            mismatch: self.mismatch,
             measure_overlap: true,
             level: experiment.level,
         }
@@ -107,10 +110,8 @@ impl Case {
                     show,
                 )
             }
-            Policy::Frontier => {
-                let mut planner =
-                    Frontier::new(&self.instance.world, &experiment.task, self.starts.len());
-                episode.watch(&mut planner, show)
+            Policy::Planner(planner) => {
+                episode.watch(&mut *planner.start(self, &experiment.task), show)
             }
         }
     }
@@ -159,7 +160,15 @@ pub(super) fn build(experiment: &Experiment, id: CaseId) -> Result<Case> {
         .to_starts()
         .place(&instance.world, settings.team.size, &mut rng)
         .map_err(|error| on_source(error.into()))?;
+    let robot = &settings.robot;
+    let mismatch = match id.purpose {
+        Purpose::Training if robot.variation > 0.0 => {
+            robot.mismatch.varied(robot.variation, &mut rng)
+        }
+        _ => robot.mismatch,
+    };
     Ok(Case {
+        mismatch,
         steps: episode_steps(experiment, &instance),
         instance,
         starts,
@@ -210,12 +219,26 @@ fn generate_plan(settings: &Settings, kind: WorldKind, rng: &mut impl Rng) -> Re
         WorldKind::Maze => scaled(generate::maze(settings.world.maze_walls, rng)?),
         WorldKind::Room => scaled(generate::room(settings.world.room_obstacles, rng)),
         WorldKind::Irregular => generate::irregular(settings.tile(), settings.robot.unit, rng),
-        WorldKind::Office => {
-            let [shortest, longest] = settings.office_size();
-            let length = rng.random_range(shortest..=longest);
-            generate::office(length, scale, rng)
-        }
+        WorldKind::Office => building(settings, settings.office_size(), generate::office, rng),
+        WorldKind::Home => building(settings, [7.0 * scale, 20.0 * scale], generate::home, rng),
+        WorldKind::Field => building(settings, [4.0 * scale, 15.0 * scale], generate::field, rng),
     })
+}
+
+/// A world whose longer side, in metres, is between two lengths.
+fn building<R: Rng>(
+    settings: &Settings,
+    [shortest, longest]: [f64; 2],
+    generate: fn(f64, f64, &mut R) -> Plan,
+    rng: &mut R,
+) -> Plan {
+    let length = rng.random_range(shortest..=longest);
+    let plan = generate(length, settings.world_scale(), rng);
+    if settings.world.turned {
+        plan.turned(rng.random_range(0.0..360.0))
+    } else {
+        plan
+    }
 }
 
 fn lay_out(experiment: &Experiment, plan: &Plan) -> Result<Arc<TaskInstance>> {
@@ -225,7 +248,7 @@ fn lay_out(experiment: &Experiment, plan: &Plan) -> Result<Arc<TaskInstance>> {
 }
 
 /// The length of an episode. Without `task.steps`, wall following gets as much time for each tile
-/// as Koza's robot had.
+/// as Koza's robot had. With `task.time_factor`, sweeping gets that many times the least time.
 fn episode_steps(experiment: &Experiment, instance: &TaskInstance) -> u32 {
     /// Koza gave 400 steps for 56 tiles of 2.3 ft, and his robot went at most 1.33 ft a step.
     const PATH_PER_TILE_WIDTH: f64 = 400.0 / 56.0 * 1.33 / 2.3;
@@ -236,6 +259,10 @@ fn episode_steps(experiment: &Experiment, instance: &TaskInstance) -> u32 {
         let tiles = instance.targets.positions().len() as f64;
         let path_length = PATH_PER_TILE_WIDTH * tiles * settings.tile();
         path_length / f64::from(experiment.robot.pace())
+    } else if let (Task::Sweep { radius }, Some(factor)) =
+        (&experiment.task, settings.task.time_factor)
+    {
+        factor * instance.least_sweeping_steps(*radius) / settings.team.size as f64
     } else {
         settings.usual_steps() as f64
     };

@@ -13,6 +13,7 @@ pub struct Conditions<'a> {
     pub robot: Model,
     task: &'a Task,
     steps: Option<u64>,
+    time_factor: Option<f64>,
     team_size: usize,
     starts: &'a StartSetting,
     origins: Vec<&'a Origin>,
@@ -31,6 +32,7 @@ impl<'a> Conditions<'a> {
             },
             task: &experiment.task,
             steps: settings.task.steps,
+            time_factor: settings.task.time_factor,
             team_size: settings.team.size,
             starts: &settings.team.starts,
             origins: experiment.origins(),
@@ -43,6 +45,7 @@ impl<'a> Conditions<'a> {
     pub fn ignoring_steps(self) -> Self {
         Self {
             steps: None,
+            time_factor: None,
             ..self
         }
     }

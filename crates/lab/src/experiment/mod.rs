@@ -29,7 +29,7 @@ use crate::policy::{self, baselines};
 use crate::seeds::Purpose;
 use crate::store::{self, Clock, SourceFile};
 use evorover_gp::{Individual, Limits, Primitives, Vocabulary};
-use evorover_sim::{Contact, Level, ProprioceptiveInput, Robot, Task, simd_levels};
+use evorover_sim::{Action, Contact, Level, ProprioceptiveInput, Robot, Task, simd_levels};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -114,14 +114,23 @@ impl Experiment {
         sources: Vec<Source>,
         own_inputs: &[ProprioceptiveInput],
     ) -> Result<Self> {
-        let robot = Arc::new(Robot::with_inputs(settings.robot.clone(), own_inputs));
+        let robot = Arc::new(Robot::with_inputs(settings.fitted_robot(), own_inputs));
         let vocabulary = vocabulary::of_robot(&robot, layer)?;
 
         let mut setting_notes = adapt::to_new_robot(layer, &mut settings.search, &vocabulary);
         setting_notes.extend(config::notes_on_unused_settings(layer, &settings));
 
-        let primitives = primitives::for_search(&settings, own_inputs, &robot, &vocabulary)
-            .map_err(|invalid| invalid.locate(layer))?;
+        setting_notes.extend(notes_on_scaled_actions(&robot));
+
+        let has_typed_functions = layer.authorship.typed_keys.contains("search.functions");
+        let primitives = primitives::for_search(
+            &settings,
+            has_typed_functions,
+            own_inputs,
+            &robot,
+            &vocabulary,
+        )
+        .map_err(|invalid| invalid.locate(layer))?;
         let task = settings.named_task();
         Ok(Self {
             settings,
@@ -379,6 +388,17 @@ impl Experiment {
     pub fn least_seconds(&self, evaluator: &dyn Evaluator, clock: &dyn Clock) -> Result<f64> {
         store::time_shortest_run(self, evaluator, clock)
     }
+}
+
+fn notes_on_scaled_actions(robot: &Robot) -> Vec<String> {
+    let note = |(action, share): (&Action, f64)| {
+        format!(
+            "the action `{}` is too fast for the wheels, so it is scaled to {:.0}% of its speed and turn",
+            action.name,
+            100.0 * share
+        )
+    };
+    robot.model.scaled_actions().into_iter().map(note).collect()
 }
 
 /// The instruction set that `EVOROVER_SIMD` names, or else the best that this machine has.

@@ -1,18 +1,23 @@
 //! Builds the primitive set: the functions and terminals that a search makes programs from.
 
 use crate::config::{InvalidSetting, Settings};
-use evorover_gp::{ONE, Op, Primitives, Span, Terminal, Value, Vocabulary, thousandths};
+use evorover_gp::{
+    Arithmetic, ONE, Op, Primitives, Span, Terminal, Value, Vocabulary, thousandths,
+};
+use evorover_sim::onboard::DIRECTION_TERMINALS;
 use evorover_sim::{InputGroup, InputKind, ProprioceptiveInput, Robot};
 
 /// The default of `search.functions`. A name that is repeated is drawn more often.
 const DEFAULT_FUNCTIONS: [&str; 5] = ["IFLTE", "IFLTE", "IFLTE", "PROGN2", "PROG2"];
 
 /// The default of `search.terminals`.
-const DEFAULT_TERMINALS: [&str; 12] = [
+const DEFAULT_TERMINALS: [&str; 14] = [
     "ranges",
     "SS",
     "evidence",
     "bump",
+    "bump-sides",
+    "guard",
     "heading",
     "actions",
     "actions",
@@ -43,6 +48,8 @@ impl TerminalGroup {
             "ranges" => Some(Self::Inputs(InputGroup::Ranges)),
             "evidence" => Some(Self::Inputs(InputGroup::Evidence)),
             "bump" => Some(Self::Inputs(InputGroup::Bump)),
+            "bump-sides" => Some(Self::Inputs(InputGroup::BumpSides)),
+            "guard" => Some(Self::Inputs(InputGroup::Guard)),
             "heading" => Some(Self::Inputs(InputGroup::Heading)),
             "actions" => Some(Self::Actions),
             "constants" => Some(Self::Constants),
@@ -53,9 +60,11 @@ impl TerminalGroup {
 
 /// The primitives that `search.functions` and `search.terminals` name.
 ///
-/// The default terminals include `own_inputs`, which a caller has added to the robot.
+/// The default terminals include `own_inputs`, which a caller has added to the robot. Unless the
+/// user typed the functions, `STEER` and `DRIVE` are left out for a robot that lacks them.
 pub fn for_search(
     settings: &Settings,
+    has_typed_functions: bool,
     own_inputs: &[ProprioceptiveInput],
     robot: &Robot,
     vocabulary: &Vocabulary,
@@ -68,7 +77,10 @@ pub fn for_search(
         primitives: Primitives::default(),
     };
     for word in listed_or(&search.functions, &DEFAULT_FUNCTIONS) {
-        builder.add_function(word)?;
+        let is_lacking = |op| vocabulary.name(op) == word && !vocabulary.has(op);
+        if has_typed_functions || ![Op::Steer, Op::Drive].into_iter().any(is_lacking) {
+            builder.add_function(word)?;
+        }
     }
     for word in listed_or(&search.terminals, &DEFAULT_TERMINALS) {
         builder.add_terminals(word)?;
@@ -78,6 +90,7 @@ pub fn for_search(
             builder.add_terminals(input.name)?;
         }
     }
+    builder.add_continuous_actions();
     builder.add_phases();
     builder.add_mirror_pairs();
 
@@ -148,7 +161,31 @@ impl Builder<'_> {
         Ok(())
     }
 
+    /// Gives `STEER` and `DRIVE` what their arguments are made from.
+    fn add_continuous_actions(&mut self) {
+        let config = &self.robot.onboard;
+        let top_turn = config.top_turn.saturating_mul(100);
+        self.primitives.velocities = Some([Span(0, config.top_speed), Span(-top_turn, top_turn)]);
+
+        let has_add = self.vocabulary.has(Op::Arithmetic(Arithmetic::Sum));
+        self.primitives.sum = has_add.then_some(Arithmetic::Sum);
+        if self.primitives.directions.is_empty() {
+            for row in 0..self.vocabulary.directions().len() as u8 {
+                if self.vocabulary.has(Op::Direction(row)) {
+                    self.add_terminal(Op::Direction(row));
+                }
+            }
+        }
+    }
+
     fn add_terminal(&mut self, op: Op) {
+        if let Op::Direction(row) = op {
+            let thresholds = match DIRECTION_TERMINALS[usize::from(row)].bounds {
+                Some((_, high)) => Span(high / 20, high),
+                None => self.distance_thresholds(),
+            };
+            return self.primitives.directions.push((op, thresholds));
+        }
         self.primitives.terminals.push(Terminal::Fixed(op));
         if let Some(thresholds) = self.thresholds(op) {
             self.primitives.measures.push((op, thresholds));

@@ -3,12 +3,21 @@
 use crate::config::ConfigLayer;
 use crate::error::Result;
 use evorover_gp::{self as gp, Value, Vocabulary, thousandths};
+use evorover_sim::onboard::{DIRECTION_TERMINALS, DirectionTerminal};
 use evorover_sim::{Action, InputKind, Model, Robot};
 
 /// The robot's vocabulary. A name that cannot be used is reported at its place in `layer`.
 pub fn of_robot(robot: &Robot, layer: &ConfigLayer) -> Result<Vocabulary> {
     let model = &robot.model;
-    let inputs: Vec<gp::Input> = robot.inputs.iter().map(|kind| input(robot, kind)).collect();
+    let mut inputs: Vec<gp::Input> = robot.inputs.iter().map(|kind| input(robot, kind)).collect();
+    // A robot's own names win over those that every robot has.
+    for (input, kind) in inputs.iter_mut().zip(&robot.inputs) {
+        while matches!(kind, InputKind::Proprioceptive(_))
+            && key_that_defines(&input.name, model).is_some()
+        {
+            input.name.push('_');
+        }
+    }
     let actions = actions(model, &inputs);
     let constants = model
         .constants
@@ -16,8 +25,33 @@ pub fn of_robot(robot: &Robot, layer: &ConfigLayer) -> Result<Vocabulary> {
         .map(|(name, &value)| (name.to_uppercase(), thousandths(value)))
         .collect();
 
-    Vocabulary::new(inputs, actions, constants)
-        .map_err(|(name, cause)| layer.error_at(&key_that_defines(&name, model), cause))
+    let vocabulary = Vocabulary::new(inputs, actions, constants).map_err(|(name, cause)| {
+        layer.error_at(
+            &key_that_defines(&name, model).unwrap_or("robot".into()),
+            cause,
+        )
+    })?;
+    if model.radius == 0.0 {
+        return Ok(vocabulary);
+    }
+    let directions = DIRECTION_TERMINALS
+        .iter()
+        .map(|terminal| direction(robot, terminal));
+    Ok(vocabulary.with_steering(directions.collect()))
+}
+
+fn direction(robot: &Robot, terminal: &DirectionTerminal) -> gp::Input {
+    let is_length = terminal.bounds.is_none();
+    gp::Input {
+        name: terminal.name.into(),
+        meaning: terminal.meaning.into(),
+        unit: if is_length {
+            robot.model.unit_name.clone()
+        } else {
+            String::new()
+        },
+        bounds: terminal.bounds.unwrap_or((0, Value::MAX)),
+    }
 }
 
 fn input(robot: &Robot, kind: &InputKind) -> gp::Input {
@@ -153,18 +187,17 @@ fn describe_action(action: &Action, unit: &str) -> String {
 }
 
 /// The key of the last setting that defines `name`, which is in upper case.
-fn key_that_defines(name: &str, model: &Model) -> String {
+fn key_that_defines(name: &str, model: &Model) -> Option<String> {
     let is_name = |given: &str| given.to_uppercase() == name;
 
     if let Some(constant) = model.constants.keys().rfind(|given| is_name(given)) {
-        format!("robot.constants.{constant}")
+        Some(format!("robot.constants.{constant}"))
     } else if let Some(index) = model.actions.iter().rposition(|it| is_name(&it.name)) {
-        format!("robot.actions[{index}]")
+        Some(format!("robot.actions[{index}]"))
     } else if let Some(index) = model.minima.iter().rposition(|it| is_name(&it.name)) {
-        format!("robot.minima[{index}]")
-    } else if let Some(index) = model.sensors.iter().rposition(|it| is_name(&it.name)) {
-        format!("robot.sensors[{index}]")
+        Some(format!("robot.minima[{index}]"))
     } else {
-        "robot".into()
+        let index = model.sensors.iter().rposition(|it| is_name(&it.name))?;
+        Some(format!("robot.sensors[{index}]"))
     }
 }

@@ -6,7 +6,9 @@ use crate::config::{Builtin, PROGRAMS};
 use crate::error::{Error, Result, suggest};
 use crate::experiment::Experiment;
 use crate::store::{BEST_FILE, Folder, Stored};
-use evorover_gp::{Individual, Layers, Vocabulary, parse, parse_layers, parse_many};
+use evorover_gp::{
+    Individual, Layers, Vocabulary, is_rules, parse, parse_layers, parse_many, parse_rules,
+};
 use evorover_maps::read_text;
 use std::path::Path;
 
@@ -102,6 +104,9 @@ impl Parsed {
         let extension = path.extension().unwrap_or_default().to_string_lossy();
         let mut layers = None;
         let individuals = match extension.to_lowercase().as_str() {
+            extension if extension == "rules" || is_rules(&text) => {
+                parse_rules(&text, vocabulary).map(|individual| vec![individual])
+            }
             "layers" => {
                 layers = Layers::parse(&text, vocabulary).ok();
                 parse_layers(&text, vocabulary).map(|individual| vec![individual])

@@ -1,5 +1,6 @@
 //! A policy, and the name and notes that it is shown with.
 
+use super::Planner;
 use crate::error::{Error, Result};
 use evorover_gp::{Individual, Layers, node_count};
 
@@ -8,8 +9,8 @@ use evorover_gp::{Individual, Layers, node_count};
 pub enum Policy {
     /// A program: one tree that all the robots run, or a tree for each.
     Trees(Individual),
-    /// The frontier planner, which is native code.
-    Frontier,
+    /// A reference planner, which is native code.
+    Planner(Planner),
 }
 
 /// A policy as the user named it.
@@ -44,11 +45,11 @@ impl NamedProgram {
     pub fn team(&self) -> Result<&Individual> {
         match &self.policy {
             Policy::Trees(team) => Ok(team),
-            Policy::Frontier => Err(Error::Input(
-                "`frontier` is not a program: it is native code that plans on a shared map \
-                 from the true pose, which no robot's sensors give"
-                    .into(),
-            )),
+            Policy::Planner(planner) => Err(Error::Input(format!(
+                "`{}` is not a program: it is native code that plans on a shared map \
+                 from the true pose, which no robot's sensors give",
+                planner.name()
+            ))),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Lets compiled programs drive the simulator's robots.
 
 use crate::experiment::Experiment;
-use evorover_gp::{Code, Label, Machine, Op, Place, Program, Value, compile};
+use evorover_gp::{Code, Decision, Label, Machine, Op, Place, Program, Value, compile};
 use evorover_sim::{Command, Controller, Observation};
 
 /// An individual's trees, compiled for one experiment's robot.
@@ -13,6 +13,7 @@ pub struct Compiled {
     reads: Vec<bool>,
     /// Whether anything but the inputs decides what a pass does.
     has_memory: bool,
+    uses_only_actions: bool,
 }
 
 impl Compiled {
@@ -25,6 +26,7 @@ impl Compiled {
         Self {
             reads: (0..experiment.robot.inputs.len()).map(is_read).collect(),
             has_memory: codes.iter().any(reads_memory),
+            uses_only_actions: codes.iter().all(Code::uses_only_actions),
             codes,
         }
     }
@@ -80,15 +82,36 @@ impl<Trail: FnMut(usize, Label)> Controller for ProgramController<'_, Trail> {
         observation.write_inputs(machine.values_mut());
         let step = machine.step(|label| (self.trail)(robot, label));
         self.began_pass = step.new_pass;
-        step.motion.map_or(Command::Stop, Command::Action)
+        match step.decision {
+            Decision::Stand => Command::Stop,
+            Decision::Motion(action) => Command::Action(action),
+            Decision::Drive { speed, turn } => Command::Drive([speed, 0, turn / 100]),
+            Decision::Steer { score } => {
+                observation.steer_by(machine.score(score, observation.directions()))
+            }
+        }
     }
 
     fn reads(&self, input: usize) -> bool {
         self.compiled.reads[input]
     }
 
+    fn steers(&self) -> bool {
+        self.compiled
+            .codes
+            .iter()
+            .any(|code| !code.scores.is_empty())
+    }
+
+    fn reads_direction(&self, terminal: usize) -> bool {
+        self.compiled
+            .codes
+            .iter()
+            .any(|code| code.reads_direction(terminal as u8))
+    }
+
     fn uses_only_actions(&self) -> bool {
-        true
+        self.compiled.uses_only_actions
     }
 
     #[inline(always)]

@@ -14,8 +14,8 @@ pub fn seed_programs(experiment: &Experiment) -> Result<Vec<Individual>> {
     for name in &experiment.settings.search.seed_programs {
         for program in load_programs(name, experiment).map_err(not_loaded)? {
             let Policy::Trees(individual) = program.policy else {
-                let message = "`frontier` is native code, so it cannot seed a search";
-                return Err(Error::Input(message.into()));
+                let message = format!("`{name}` is native code, so it cannot seed a search");
+                return Err(Error::Input(message));
             };
 
             if individual.iter().all(|tree| limits.allow(tree)) {

@@ -10,7 +10,7 @@ use evorover_gp::{Code, Instruction, Label, Layers, ONE, Op, Place, dot, print_i
 pub enum View {
     /// Indented S-expressions, which can be read back.
     Lisp,
-    /// If-then rules in plain words.
+    /// If-then rules in plain words, which can be read back too.
     Rules,
     /// Subsumption layers, with how often each fires in an episode.
     Layers,

@@ -5,7 +5,7 @@
 
 use crate::config::Search;
 use crate::experiment::{Experiment, Origin};
-use crate::policy::baselines::BASELINES;
+use crate::policy::baselines;
 
 /// The shares of the search's episodes that go to each heat, to the test, and to pruning.
 const HEAT_SHARE: f64 = 0.04;
@@ -62,8 +62,8 @@ impl Budget {
         let heats = [shortlist, shortlist.div_ceil(4)].map(|programs| {
             Stage::sharing(HEAT_SHARE * race_episodes, programs, 50 * search.validation)
         });
-        // `frontier` is not tested, and the champion takes its place in the count.
-        let test = Stage::sharing(TEST_SHARE * race_episodes, BASELINES.len(), 100);
+        let tested = 1 + baselines::usual(experiment).len();
+        let test = Stage::sharing(TEST_SHARE * race_episodes, tested, 100);
         let pruning = ((PRUNING_SHARE * race_episodes) as usize).min(500 * search.validation);
 
         // Costs are in whole episodes on each source. Pruning tends to end half way.

@@ -5,7 +5,9 @@ use crate::analysis::stats::mean;
 use crate::error::{Error, Result};
 use crate::evaluate::{Evaluator, Measures};
 use crate::experiment::{CaseId, Experiment};
-use evorover_gp::{Individual, Instruction, Label, Place, Vocabulary, compile, node_count};
+use evorover_gp::{
+    Individual, Instruction, Label, Place, ScoreStep, Vocabulary, compile, node_count,
+};
 use rayon::prelude::*;
 use std::collections::HashMap;
 
@@ -139,6 +141,7 @@ impl Scorer<'_> {
 #[derive(PartialEq, Eq, Hash)]
 struct Behaviour {
     instructions: Vec<Instruction>,
+    scores: Vec<Vec<ScoreStep>>,
     entry: Label,
     places: Vec<Place>,
 }
@@ -156,6 +159,7 @@ impl<'a> Distinct<'a> {
             let code = compile(tree, vocabulary);
             Behaviour {
                 instructions: code.instructions,
+                scores: code.scores,
                 entry: code.entry,
                 places: code.places,
             }

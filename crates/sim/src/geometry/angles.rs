@@ -46,6 +46,11 @@ pub fn wrap_degrees(degrees: f32) -> f32 {
     if (0.0..360.0).contains(&degrees) {
         return degrees;
     }
+    // Turns are small, so one whole turn nearly always mends it, and spares a division.
+    let turned = degrees - 360f32.copysign(degrees);
+    if turned > 0.0 && turned < 360.0 {
+        return turned;
+    }
     // `rem_euclid` rounds a tiny negative angle up to 360 itself.
     degrees.rem_euclid(360.0) % 360.0
 }

@@ -16,10 +16,16 @@ pub struct Body {
     /// The heading as a unit vector, and in degrees.
     pub facing: Vec2,
     pub heading: f32,
-    /// The degrees that the robot's own commands add up to.
-    odometry_heading: f32,
+    /// What `HEADING` reads, in degrees from 0 up to 360.
+    pub odometry_heading: f32,
     /// Whether its latest move was blocked.
     pub bumped: bool,
+    /// The latest move that was blocked.
+    pub blocked_move: Vec2,
+    /// The halves of the bumper that the latest move pressed: 1 for the left, and 2 for the right.
+    pub bumper: u8,
+    /// Whether the guard stopped its latest command.
+    pub is_held: bool,
     /// Whether a collision has ended its episode.
     pub halted: bool,
     pub at_this_position: PositionCache,
@@ -75,6 +81,7 @@ impl Body {
     pub fn leave_discrete_headings(&mut self) {
         *self = Self {
             bumped: self.bumped,
+            bumper: self.bumper,
             halted: self.halted,
             ..Self::new(self.pose(true))
         };

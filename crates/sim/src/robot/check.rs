@@ -24,6 +24,8 @@ pub fn within(key: &str, value: f64, low: f64, high: f64) -> Result<(), Fault> {
 pub fn check(model: &Model) -> Result<(), Fault> {
     check_numbers(model)?;
     check_counts(model)?;
+    check_drive(model)?;
+    check_steering(model)?;
     for (name, &value) in &model.constants {
         within(
             &format!("constants.{name}"),
@@ -72,6 +74,74 @@ fn check_numbers(model: &Model) -> Result<(), Fault> {
     within("motion_noise", model.motion_noise, 0.0, 1.0)
 }
 
+fn check_drive(model: &Model) -> Result<(), Fault> {
+    let limits = [
+        ("wheel_base", model.wheel_base),
+        ("max_wheel_speed", model.max_wheel_speed),
+        ("max_acceleration", model.max_acceleration),
+        ("max_turn_acceleration", model.max_turn_acceleration),
+        ("response_time", model.response_time),
+    ];
+    for (key, limit) in limits {
+        within(key, limit.unwrap_or(1.0), 1e-3, 1e6)?;
+    }
+    if model.max_wheel_speed.is_some() && model.wheel_base.is_none() {
+        return Err(("max_wheel_speed".into(), "needs `wheel_base` too".into()));
+    }
+    if model.wheel_base.is_some() && model.can_sidestep() {
+        return Err((
+            "wheel_base".into(),
+            "is for two wheels, which cannot make an action with `left`".into(),
+        ));
+    }
+    if model.guard && model.radius == 0.0 {
+        return Err((
+            "guard".into(),
+            "needs a body; give the robot a `radius`".into(),
+        ));
+    }
+    within("guard_margin", model.guard_margin.unwrap_or(0.0), 0.0, 1e4)?;
+    within("variation", model.variation, 0.0, 0.3)?;
+    within("mismatch.lag", model.mismatch.lag as f64, 0.0, 100.0)?;
+    within("mismatch.speed", model.mismatch.speed, 0.1, 3.0)?;
+    within("mismatch.slip", model.mismatch.slip, 0.0, 0.5)?;
+    within("mismatch.drift", model.mismatch.drift, 0.0, 100.0)
+}
+
+fn check_steering(model: &Model) -> Result<(), Fault> {
+    within(
+        "steering.gain",
+        model.steering.gain.unwrap_or(1.0),
+        1e-3,
+        1e4,
+    )?;
+    within(
+        "steering.spin_angle",
+        model.steering.spin_angle.unwrap_or(90.0),
+        1.0,
+        180.0,
+    )?;
+
+    let memory = model.memory;
+    let lengths = [
+        ("memory.fine", memory.fine),
+        ("memory.coarse", memory.coarse),
+        ("memory.fine_step", memory.fine_step),
+        ("memory.coarse_step", memory.coarse_step),
+    ];
+    for (key, length) in lengths {
+        within(key, length.unwrap_or(1.0), 1e-3, 1e4)?;
+    }
+    within("memory.swath", memory.swath.unwrap_or(0.0), 0.0, 1e4)?;
+    match memory.cells {
+        Some(cells) if !cells.is_power_of_two() || !(8..=1024).contains(&cells) => Err((
+            "memory.cells".into(),
+            format!("must be a power of two from 8 to 1024, not {cells}"),
+        )),
+        _ => Ok(()),
+    }
+}
+
 fn check_counts(model: &Model) -> Result<(), Fault> {
     let counts = [
         ("sensors", model.sensors.len()),
@@ -100,6 +170,18 @@ fn check_sensor(model: &Model, sensor: &Sensor) -> Result<(), Fault> {
     )?;
     within("noise", sensor.noise.unwrap_or(0.0), 0.0, 1.0)?;
     within("dropout", sensor.dropout.unwrap_or(0.0), 0.0, 1.0)?;
+
+    within("false_readings", sensor.false_readings, 0.0, 1.0)?;
+    if let Some([peak, offset, curve]) = sensor.intensity
+        && !((1.0..=1e9).contains(&peak)
+            && offset >= 0.0
+            && (offset * offset + 1e-9..=1e9).contains(&curve))
+    {
+        return Err((
+            "intensity".into(),
+            "must be [m, x0, c], with m at least 1 and c above x0²".into(),
+        ));
+    }
 
     // A little is allowed for the rounding of a place on the rim.
     let from_centre = libm::hypot(sensor.offset[0], sensor.offset[1]);

@@ -2,20 +2,28 @@
 
 mod body;
 mod check;
+mod drive;
 mod inputs;
 mod model;
 mod motion;
+mod odometry;
+mod options;
 mod proprioception;
 mod sensor_layout;
 
 pub(crate) use body::Body;
 pub use check::{Fault, within};
+pub(crate) use drive::{Drive, Momentum};
 pub use inputs::InputKind;
-pub use model::{Action, Contact, InputGroup, Minimum, Model, Sensor, Side, Slide};
+pub use model::{Action, Contact, InputGroup, Minimum, Model, Sensor, Side, Slide, Wheels};
 pub use motion::{Command, StepMotion, Velocity};
+pub(crate) use odometry::Odometry;
+pub use options::{Memory, Mismatch, OdometryKind, SteeringGains};
 pub use proprioception::{OwnState, PROPRIOCEPTIVE_INPUTS, ProprioceptiveInput, Proprioceptor};
 pub(crate) use sensor_layout::{RayPacket, SensorBank};
 
+use crate::noise::MOST_DEVIATIONS;
+use crate::onboard::Config;
 use crate::simd::LANES;
 use crate::spatial::HEADING_STEP;
 use glam::Vec2;
@@ -29,6 +37,10 @@ pub struct Robot {
     pub proprioception: Vec<ProprioceptiveInput>,
     /// One step of each of the model's actions.
     pub motions: Vec<StepMotion>,
+    /// What each action passes to [`onboard::drive`](crate::onboard::drive).
+    pub action_commands: Vec<[i32; 3]>,
+    /// The tables of the code that runs on the robot.
+    pub onboard: Config,
     /// The longest move in one step, noise included.
     pub stride: f32,
     /// Whether every ray and heading stays a multiple of 15°, given a start that is.
@@ -81,9 +93,9 @@ impl Robot {
             .iter()
             .all(|motion| motion.noise == 0.0 && motion.drift == 0.0);
         let senses_exactly = model.lag == 0
-            && banks
-                .iter()
-                .all(|bank| !bank.has_noise() && !bank.has_dropouts());
+            && banks.iter().all(|bank| {
+                !bank.has_noise() && !bank.has_dropouts() && !bank.has_false_readings()
+            });
         let turns_by_steps = motions
             .iter()
             .all(|motion| motion.turn % HEADING_STEP == 0.0);
@@ -93,16 +105,24 @@ impl Robot {
                 && sensor.angle % f64::from(HEADING_STEP) == 0.0
         };
 
+        let limits = (0..model.sensors.len())
+            .map(|sensor| banks[sensor / LANES].reading_limits(sensor % LANES));
+        let onboard = Config::new(&model, limits.collect());
+        let commands = model
+            .actions
+            .iter()
+            .map(|action| Config::command(model.velocity_of(action)));
+
         Self {
             inputs: inputs::list(&model, proprioception.len()),
-            stride: motions
-                .iter()
-                .map(|motion| motion.longest_move(&model))
-                .fold(0.0, f32::max),
+            action_commands: commands.collect(),
+            onboard,
+            stride: longest_move(&model, &motions),
             has_discrete_headings: moves_exactly
+                && !model.has_dynamics()
                 && turns_by_steps
                 && model.sensors.iter().all(is_thin_and_aligned),
-            is_deterministic: moves_exactly && senses_exactly,
+            is_deterministic: moves_exactly && senses_exactly && model.mismatch.slip == 0.0,
             sensor_offset: packets
                 .iter()
                 .map(|packet| packet.offset.length())
@@ -118,13 +138,7 @@ impl Robot {
 
     /// The least and greatest reading that a sensor gives, in thousandths.
     pub fn reading_limits(&self, sensor: usize) -> (i32, i32) {
-        let bank = &self.banks[sensor / LANES];
-        let lane = sensor % LANES;
-        let reading = |range: f32| {
-            let increments = (range * bank.increments_per_unit[lane] + 0.5) as i32;
-            increments.saturating_mul(bank.increment[lane])
-        };
-        (reading(bank.min_range[lane]), reading(bank.max_range[lane]))
+        (self.onboard.nearest[sensor], self.onboard.farthest[sensor])
     }
 
     /// One sensor's rays, as unit vectors in the robot's own frame.
@@ -144,8 +158,22 @@ impl Robot {
             .fold(0.0, f32::max)
     }
 
-    /// One step at a velocity, cut down to what the robot can do.
-    pub(crate) fn motion_at(&self, velocity: Velocity) -> StepMotion {
-        StepMotion::of_velocity(&self.model, velocity, self.pace())
+    /// Whether it has any of the traits of real hardware, which the papers' fast paths leave out.
+    pub(crate) fn is_realistic(&self) -> bool {
+        let has_false_readings = self.banks.iter().any(SensorBank::has_false_readings);
+        self.model.has_dynamics()
+            || self.model.in_turn
+            || self.onboard.has_blind_zones
+            || has_false_readings
     }
+}
+
+/// The farthest that any command can take a robot in one step.
+fn longest_move(model: &Model, motions: &[StepMotion]) -> f32 {
+    let noise = 1.0 + f64::from(MOST_DEVIATIONS) * model.motion_noise;
+    let mismatch = model.mismatch.speed.max(1.0) * (1.0 + model.variation);
+    // Commands are rounded to thousandths.
+    let at_top_speed = (model.top_speed() + 0.001) * model.period * noise * mismatch;
+    let by_actions = motions.iter().map(|motion| motion.longest_move(model));
+    by_actions.fold(at_top_speed as f32, f32::max)
 }

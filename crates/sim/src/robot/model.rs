@@ -2,6 +2,7 @@
 //!
 //! Lengths are in the robot's unit. Angles are degrees from straight ahead, with left positive.
 
+use super::options::{Memory, Mismatch, OdometryKind, SteeringGains, is_default};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -36,7 +37,11 @@ pub enum InputGroup {
     Ranges,
     Evidence,
     Bump,
+    /// The two halves of a bumper.
+    BumpSides,
     Heading,
+    /// Whether the guard is holding the robot.
+    Guard,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,6 +94,18 @@ pub struct Sensor {
     pub noise: Option<f64>,
     /// Replaces the model's `dropout`.
     pub dropout: Option<f64>,
+    /// Whether it reads the nearest point of its whole cone, so that nothing slips between rays.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub continuous: bool,
+    /// Whether something nearer than `min_range` reads as nothing in range.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub blind_zone: bool,
+    /// The chance of a random short reading when nothing is in range.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub false_readings: f64,
+    /// `[m, x0, c]`, for hardware that reports m(c - x0²) / (x² - 2 x0 x + c) at x centimetres.
+    /// Exports turn that back into a range.
+    pub intensity: Option<[f64; 3]>,
 }
 
 impl Sensor {
@@ -170,6 +187,27 @@ pub struct Model {
     pub max_speed: Option<f64>,
     /// Degrees a second.
     pub max_turn_rate: Option<f64>,
+    /// The distance between its two wheels, and the most that each can go in a second.
+    pub wheel_base: Option<f64>,
+    pub max_wheel_speed: Option<f64>,
+    /// The most that its speed and its turn rate can change in a second.
+    pub max_acceleration: Option<f64>,
+    pub max_turn_acceleration: Option<f64>,
+    /// The time constant with which its velocity follows a command, in seconds.
+    pub response_time: Option<f64>,
+    /// Whether commands are slowed so that the body can stop before what the sensors see.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub guard: bool,
+    /// The room that the guard and `FREE` leave round the body.
+    pub guard_margin: Option<f64>,
+    /// How it knows its pose. Without this, `HEADING` is a compass and the evidence grid fits the world.
+    pub odometry: Option<OdometryKind>,
+    /// Whether only one sensor is read in each step, as sonars must be.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub in_turn: bool,
+    /// The share by which training episodes vary its speed, slip, drift and lag.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub variation: f64,
     /// Random starts face a multiple of this. 0 allows any heading.
     pub start_heading_step: f64,
     /// What a search may use.
@@ -191,6 +229,12 @@ pub struct Model {
     pub evidence_cells: usize,
     /// The minimum that actions return, read after them. Without it they return 0.
     pub actions_return: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mismatch: Mismatch,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub steering: SteeringGains,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub memory: Memory,
     pub constants: BTreeMap<String, f64>,
     pub minima: Vec<Minimum>,
     pub sensors: Vec<Sensor>,
@@ -227,6 +271,98 @@ impl Model {
         (to_move.max(to_turn) / self.period - 1e-6).ceil().max(1.0)
     }
 
+    /// The velocity that an action asks for: units a second ahead and to the left, and degrees.
+    pub fn velocity_of(&self, action: &Action) -> [f64; 3] {
+        let seconds = f64::from(self.steps_of(action)) * self.period;
+        [action.forward, action.left, action.turn].map(|amount| amount / seconds)
+    }
+
+    /// Whether its body does anything but carry out each command at once.
+    pub fn has_dynamics(&self) -> bool {
+        let limits = [
+            self.max_wheel_speed,
+            self.max_acceleration,
+            self.max_turn_acceleration,
+            self.response_time,
+        ];
+        limits.iter().any(Option::is_some)
+            || self.guard
+            || self.odometry.is_some()
+            || self.variation > 0.0
+            || !is_default(&self.mismatch)
+    }
+
+    /// Whether it stands for real hardware: it has a body, and a stated speed.
+    pub fn is_real(&self) -> bool {
+        self.radius > 0.0 && self.max_speed.or(self.max_wheel_speed).is_some()
+    }
+
+    pub fn wheels(&self) -> Option<Wheels> {
+        Some(Wheels {
+            base: self.wheel_base?,
+            top_speed: self.max_wheel_speed?,
+        })
+    }
+
+    /// The fastest that it goes. Without a stated limit, that is as fast as its fastest action.
+    pub fn top_speed(&self) -> f64 {
+        /// Walls are indexed for the longest step, so a limit that is far off must not count.
+        const MOST_TIMES_FASTER: f64 = 10.0;
+
+        let velocities = self.actions.iter().map(|action| self.velocity_of(action));
+        let fastest = velocities
+            .map(|[forward, left, _]| libm::hypot(forward, left))
+            .fold(0.0, f64::max);
+        let limit = [self.max_speed, self.max_wheel_speed]
+            .into_iter()
+            .flatten()
+            .reduce(f64::min);
+        limit.map_or(fastest, |limit| limit.min(MOST_TIMES_FASTER * fastest))
+    }
+
+    /// The fastest that it turns. Without a stated limit, that is half a turn in a step.
+    pub fn top_turn_rate(&self) -> f64 {
+        let limits = [self.max_turn_rate, self.wheels().map(Wheels::spin_rate)];
+        let velocities = self.actions.iter().map(|action| self.velocity_of(action));
+        let unlimited = velocities
+            .map(|[_, _, turn]| turn.abs())
+            .fold(180.0 / self.period, f64::max);
+        limits.into_iter().flatten().fold(unlimited, f64::min)
+    }
+
+    /// The seconds that it takes to stop from its top speed.
+    pub fn braking_time(&self) -> f64 {
+        self.max_acceleration
+            .map_or(0.0, |rate| self.top_speed() / rate)
+    }
+
+    /// The seconds by which its oldest reading is late.
+    pub fn reading_age(&self) -> f64 {
+        let waiting = if self.in_turn {
+            self.sensors.len() - 1
+        } else {
+            0
+        };
+        (self.lag + waiting) as f64 * self.period
+    }
+
+    /// The side of the evidence grid of a robot with odometry. Its start is in the middle.
+    pub fn evidence_span(&self) -> f64 {
+        let cell_size = 8.0 * self.radius.max(self.top_speed() * self.period);
+        cell_size * self.evidence_cells as f64
+    }
+
+    /// Each action that is too fast for the wheels, with the share of its velocity that it gets.
+    pub fn scaled_actions(&self) -> Vec<(&Action, f64)> {
+        let share_of = |action| {
+            let [forward, _, turn] = self.velocity_of(action);
+            let wheels = self.wheels()?;
+            let share = wheels.top_speed / wheels.outer_speed(forward, turn);
+            (share < 0.995).then_some((action, share))
+        };
+        self.actions.iter().filter_map(share_of).collect()
+    }
+
     pub fn can_sidestep(&self) -> bool {
         self.actions.iter().any(|action| action.left != 0.0)
     }
@@ -256,5 +392,29 @@ impl Model {
         turns
             .min_by_key(|(_, action)| flaws(action))
             .map(|(place, _)| place)
+    }
+}
+
+/// The two wheels of a differential drive. Turn rates are in degrees a second.
+#[derive(Clone, Copy, Debug)]
+pub struct Wheels {
+    pub base: f64,
+    pub top_speed: f64,
+}
+
+impl Wheels {
+    /// The speed of the faster wheel.
+    pub fn outer_speed(self, speed: f64, turn_rate: f64) -> f64 {
+        speed.abs() + turn_rate.abs().to_radians() * self.base / 2.0
+    }
+
+    /// The fastest that the robot can go while it turns at this rate.
+    pub fn speed_left_at(self, turn_rate: f64) -> f64 {
+        (self.top_speed - self.outer_speed(0.0, turn_rate)).max(0.0)
+    }
+
+    /// The fastest turn on the spot.
+    pub fn spin_rate(self) -> f64 {
+        (2.0 * self.top_speed / self.base).to_degrees()
     }
 }

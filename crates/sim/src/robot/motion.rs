@@ -1,7 +1,7 @@
 //! Commands, and the motion that one step of each comes to.
 
 use super::model::{Action, Model};
-use crate::geometry::unit_at;
+use crate::geometry::{fast_direction, unit_at, wrap_degrees};
 use crate::noise::MOST_DEVIATIONS;
 use glam::{DVec2, Vec2};
 
@@ -24,9 +24,13 @@ pub enum Command {
     /// The velocity of one of the model's actions, by its place in their list. Its motion was
     /// worked out beforehand, so this is quicker than the same velocity spelled out.
     Action(u16),
-    /// Any velocity. The robot goes no faster than its fastest action, and sideways only if one
-    /// of its actions does.
+    /// Any velocity. It is cut down to the robot's limits, and by its guard. The robot goes
+    /// sideways only if one of its actions does.
     Velocity(Velocity),
+    /// The same in the whole numbers of [`onboard::drive`](crate::onboard::drive).
+    Drive([i32; 3]),
+    /// Toward one of the [directions](crate::onboard::DIRECTIONS). It needs a robot with a body.
+    Steer(u8),
 }
 
 impl Command {
@@ -37,6 +41,12 @@ impl Command {
             left: 0.0,
             turn: turn_rate,
         })
+    }
+
+    /// Whether it is neither an action nor standing still.
+    #[inline(always)]
+    pub fn is_continuous(self) -> bool {
+        !matches!(self, Self::Stop | Self::Action(_))
     }
 
     /// The action's place in the model's list, if it is one.
@@ -76,31 +86,26 @@ impl StepMotion {
         )
     }
 
-    /// `pace` is the longest arc allowed. A part of the velocity that is no number counts as 0.
-    pub(super) fn of_velocity(model: &Model, velocity: Velocity, pace: f32) -> Self {
-        let in_one_step = |rate: f32| {
-            if rate.is_finite() {
-                f64::from(rate) * model.period
-            } else {
-                0.0
-            }
-        };
-        let left = if model.can_sidestep() {
-            velocity.left
-        } else {
-            0.0
-        };
-        let arc = DVec2::new(in_one_step(velocity.forward), in_one_step(left))
-            .clamp_length_max(pace.into());
-        let most_turn = model
-            .max_turn_rate
-            .map_or(180.0, |rate| rate * model.period);
-        Self::along(
-            model,
-            arc,
-            in_one_step(velocity.turn).clamp(-most_turn, most_turn),
-            model.motion_noise,
-        )
+    /// One step at a velocity that is within the robot's limits.
+    pub(crate) fn of_velocity(model: &Model, velocity: Velocity) -> Self {
+        let arc = Vec2::new(velocity.forward, velocity.left).as_dvec2() * model.period;
+        let turn = f64::from(velocity.turn) * model.period;
+        Self::along(model, arc, turn, model.motion_noise)
+    }
+
+    /// A step with no noise, worked out quickly. `arc` is as for [`Self::along`].
+    #[inline(always)]
+    pub(crate) fn exactly(arc: Vec2, turn: f32) -> Self {
+        let half_turn = turn / 2.0;
+        let squared = half_turn.to_radians() * half_turn.to_radians();
+        let shortening = 1.0 - squared * (1.0 / 6.0) * (1.0 - squared * (1.0 / 20.0));
+        Self {
+            chord: fast_direction(wrap_degrees(half_turn)).rotate(arc) * shortening,
+            turn,
+            noise: 0.0,
+            drift: 0.0,
+            moves: arc != Vec2::ZERO,
+        }
     }
 
     /// `arc` is the way that the robot would go if it did not turn.

@@ -11,6 +11,11 @@ use super::model::InputGroup;
 pub struct OwnState {
     /// Whether the latest move was blocked.
     pub bumped: bool,
+    /// Whether that pressed the left half of the bumper, and the right.
+    pub bumped_left: bool,
+    pub bumped_right: bool,
+    /// Whether the guard stopped the latest command.
+    pub is_held: bool,
     /// The heading by odometry, in thousandths of a degree, above -180° and up to 180°.
     pub heading: i32,
     /// The robot's place in its team, from 0.
@@ -52,7 +57,8 @@ pub struct ProprioceptiveInput {
 }
 
 /// The inputs that every robot has.
-pub const PROPRIOCEPTIVE_INPUTS: &[ProprioceptiveInput] = &[BUMP, HEADING, ID];
+pub const PROPRIOCEPTIVE_INPUTS: &[ProprioceptiveInput] =
+    &[BUMP, HEADING, ID, BUMP_LEFT, BUMP_RIGHT, HELD];
 
 const BUMP: ProprioceptiveInput = ProprioceptiveInput {
     name: "BUMP",
@@ -88,4 +94,30 @@ const ID: ProprioceptiveInput = ProprioceptiveInput {
     to_supply: "its place in the team: 0, 1000, 2000 and so on",
     has_memory: false,
     new_sensor: || Box::new(|state: &OwnState| 1000 * state.team_index as i32),
+};
+
+const BUMP_LEFT: ProprioceptiveInput = ProprioceptiveInput {
+    name: "BUMP_LEFT",
+    meaning: "left half of the bumper is pressed",
+    group: Some(InputGroup::BumpSides),
+    to_supply: "1000 if the left half of its bumper is pressed, else 0",
+    new_sensor: || Box::new(|state: &OwnState| 1000 * i32::from(state.bumped_left)),
+    ..BUMP
+};
+
+const BUMP_RIGHT: ProprioceptiveInput = ProprioceptiveInput {
+    name: "BUMP_RIGHT",
+    meaning: "right half of the bumper is pressed",
+    to_supply: "1000 if the right half of its bumper is pressed, else 0",
+    new_sensor: || Box::new(|state: &OwnState| 1000 * i32::from(state.bumped_right)),
+    ..BUMP_LEFT
+};
+
+const HELD: ProprioceptiveInput = ProprioceptiveInput {
+    name: "HELD",
+    meaning: "the guard stopped the last move",
+    group: Some(InputGroup::Guard),
+    to_supply: "1000 if the guard stopped its latest command, else 0",
+    new_sensor: || Box::new(|state: &OwnState| 1000 * i32::from(state.is_held)),
+    ..BUMP
 };

@@ -14,6 +14,9 @@ pub struct SensorBank {
     pub max_range: Lanes,
     pub noise: Lanes,
     pub dropout: Lanes,
+    /// A range under this gives no echo.
+    pub blind_within: Lanes,
+    pub false_readings: Lanes,
     /// The step between two readings, in thousandths, and how many such steps make one unit.
     pub increment: [i32; LANES],
     pub increments_per_unit: Lanes,
@@ -33,10 +36,29 @@ impl SensorBank {
             bank.max_range[lane] = sensor.reach() as f32;
             bank.noise[lane] = sensor.noise.unwrap_or(model.range_noise) as f32;
             bank.dropout[lane] = sensor.dropout.unwrap_or(model.dropout) as f32;
+            bank.blind_within[lane] = if sensor.blind_zone {
+                sensor.min_range as f32
+            } else {
+                f32::MIN
+            };
+            bank.false_readings[lane] = sensor.false_readings as f32;
             bank.increment[lane] = (1000.0 * sensor.resolution.unwrap_or(0.001)).round() as i32;
             bank.increments_per_unit[lane] = 1000.0 / bank.increment[lane] as f32;
         }
         bank
+    }
+
+    /// The least and greatest reading in one lane, in thousandths.
+    pub fn reading_limits(&self, lane: usize) -> (i32, i32) {
+        let reading = |range: f32| {
+            let increments = (range * self.increments_per_unit[lane] + 0.5) as i32;
+            increments.saturating_mul(self.increment[lane])
+        };
+        (reading(self.min_range[lane]), reading(self.max_range[lane]))
+    }
+
+    pub fn has_false_readings(&self) -> bool {
+        self.false_readings != [0.0; LANES]
     }
 
     pub fn has_noise(&self) -> bool {
@@ -69,6 +91,8 @@ pub struct RayPacket {
     /// A cone cannot tell which ray was shortest, so its reading is taken to lie on this axis.
     /// A lidar can tell, and has none.
     pub cone_axis: Option<Vec2>,
+    /// Whether it meets walls anywhere between its first ray and its last.
+    pub is_wedge: bool,
 }
 
 impl RayPacket {
@@ -98,27 +122,52 @@ impl RayPacket {
             half_angle: half_angle as f32,
             half_angle_tangent: libm::tan(half_angle.to_radians()) as f32,
             cone_axis: (!sensor.lidar).then(|| direction(sensor.angle)),
+            is_wedge: sensor.continuous && last > 0,
         }
     }
 }
 
 /// Every sensor's rays, and the packets that they are cast in.
 pub fn rays_and_packets(model: &Model) -> (Vec<Vec2>, Vec<RayPacket>) {
-    /// Degrees. A wider packet would lengthen every list of potentially visible walls.
-    const WIDEST: f64 = 30.0;
-
     let mut rays = Vec::new();
     let mut packets = Vec::new();
     for (number, sensor) in model.sensors.iter().enumerate() {
-        let angles = sensor.ray_angles();
-        let fitting = angles
-            .iter()
-            .take_while(|&angle| angle - angles[0] <= WIDEST + 1e-6)
-            .count();
-        for angles in angles.chunks(fitting.min(LANES)) {
-            packets.push(RayPacket::new(model, number, sensor, angles, rays.len()));
+        for angles in angles_by_packet(sensor) {
+            packets.push(RayPacket::new(model, number, sensor, &angles, rays.len()));
             rays.extend(angles.iter().copied().map(direction));
         }
     }
     (rays, packets)
+}
+
+/// The angles of a sensor's rays, in groups that are narrow enough for a packet.
+fn angles_by_packet(sensor: &Sensor) -> Vec<Vec<f64>> {
+    /// Degrees. A wider packet would lengthen every list of potentially visible walls.
+    const WIDEST: f64 = 30.0;
+    /// A wedge's inner rays serve only for teammates, and for walls beyond the visible set.
+    const GAPS_IN_WEDGE: u32 = 4;
+
+    if sensor.continuous && sensor.cone > 0.0 {
+        let wedges = (sensor.cone / WIDEST - 1e-6).ceil().max(1.0);
+        let angle_at = |wedge: u32, ray: u32| {
+            let share = (f64::from(wedge) + f64::from(ray) / f64::from(GAPS_IN_WEDGE)) / wedges;
+            sensor.angle + (share - 0.5) * sensor.cone
+        };
+        let angles_of = |wedge| {
+            (0..=GAPS_IN_WEDGE)
+                .map(|ray| angle_at(wedge, ray))
+                .collect()
+        };
+        return (0..wedges as u32).map(angles_of).collect();
+    }
+
+    let angles = sensor.ray_angles();
+    let fitting = angles
+        .iter()
+        .take_while(|&angle| angle - angles[0] <= WIDEST + 1e-6)
+        .count();
+    angles
+        .chunks(fitting.min(LANES))
+        .map(<[f64]>::to_vec)
+        .collect()
 }

@@ -1,4 +1,4 @@
-//! Makes a team's range readings late by some steps.
+//! Makes a team's range readings late: all by some steps, or each until its turn comes round.
 
 pub struct Lag {
     steps: usize,
@@ -24,5 +24,30 @@ impl Lag {
         }
         let start = step as usize % self.steps * readings.len();
         self.ring[start..][..readings.len()].swap_with_slice(readings);
+    }
+}
+
+/// The latest reading of each of a team's sensors, where a robot reads only one in each step.
+pub struct Turns {
+    held: Vec<i32>,
+    per_robot: usize,
+}
+
+impl Turns {
+    pub fn new(robots: usize, per_robot: usize) -> Self {
+        Self {
+            held: vec![0; robots * per_robot],
+            per_robot,
+        }
+    }
+
+    /// Replaces all but one of each robot's readings by older ones. All are read before the start.
+    pub fn hold(&mut self, readings: &mut [i32], step: u32) {
+        for (sensor, (reading, held)) in readings.iter_mut().zip(&mut self.held).enumerate() {
+            if step == 0 || sensor % self.per_robot == step as usize % self.per_robot {
+                *held = *reading;
+            }
+            *reading = *held;
+        }
     }
 }

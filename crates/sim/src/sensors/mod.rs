@@ -5,11 +5,13 @@
 mod evidence;
 mod lag;
 mod observation;
+mod own_evidence;
 mod proprioception;
 mod range;
 mod wiring;
 
 pub use observation::{GroundTruth, Observation};
+pub(crate) use own_evidence::OwnEvidence;
 pub(crate) use range::Scan;
 pub(crate) use wiring::Wiring;
 
@@ -19,7 +21,7 @@ use crate::spatial::BroadPhase;
 use crate::world::World;
 use evidence::EvidenceGrid;
 use fearless_simd::prelude::*;
-use lag::Lag;
+use lag::{Lag, Turns};
 use proprioception::Proprioception;
 use range::RangeSensors;
 
@@ -38,10 +40,11 @@ pub(crate) struct Sensors<T> {
     pub ranges: RangeSensors<T>,
     /// The ranges as controllers get them, in thousandths.
     readings: SensorLanes<i32, T>,
+    turns: Option<Turns>,
     lag: Option<Lag>,
     evidence: Option<EvidenceGrid<T>>,
     proprioception: Proprioception,
-    wiring: Wiring,
+    pub wiring: Wiring,
     robots: usize,
     /// Each robot's count of range sensors.
     sensors: usize,
@@ -53,6 +56,7 @@ impl<T: TeamShape> Sensors<T> {
         wiring: Wiring,
         robots: usize,
         steps: u32,
+        lag: usize,
         is_discrete: bool,
     ) -> Self {
         let model = &world.robot.model;
@@ -61,8 +65,9 @@ impl<T: TeamShape> Sensors<T> {
         Self {
             ranges: RangeSensors::new(world, robots, &wiring.ranges_wanted, is_discrete),
             readings: SensorLanes::new([0; LANES], team_sensors.div_ceil(LANES)),
-            lag: (model.lag > 0).then(|| Lag::new(model.lag, team_sensors)),
-            evidence: wiring.first_evidence.map(|_| {
+            turns: model.in_turn.then(|| Turns::new(robots, sensors)),
+            lag: (lag > 0).then(|| Lag::new(lag, team_sensors)),
+            evidence: (wiring.first_evidence.is_some() && model.odometry.is_none()).then(|| {
                 EvidenceGrid::new(world.extent, model.evidence_cells, team_sensors, steps)
             }),
             proprioception: Proprioception::new(&world.robot, &wiring.proprioceptive, robots),
@@ -126,12 +131,23 @@ impl<T: TeamShape> Sensors<T> {
                 |robot| evidence.count_and_read(robot * sensors, sensors),
             );
         }
+        if !T::IS_FIXED
+            && let Some(turns) = &mut self.turns
+        {
+            turns.hold(self.readings.as_flattened_mut(), moment.step);
+        }
         if let Some(lag) = &mut self.lag {
             lag.delay(
                 &mut self.readings.as_flattened_mut()[..robots * sensors],
                 moment.step,
             );
         }
+    }
+
+    /// One robot's range readings, for its onboard code to mend.
+    #[inline(always)]
+    pub fn readings_mut(&mut self, robot: usize) -> &mut [i32] {
+        &mut self.readings.as_flattened_mut()[robot * self.sensors..][..self.sensors]
     }
 
     /// What one robot measured in the latest step.
@@ -148,6 +164,7 @@ impl<T: TeamShape> Sensors<T> {
                 .map(|evidence| &evidence.counts_read()[own]),
             proprioception: &self.proprioception,
             wiring: &self.wiring,
+            steering: None,
         }
     }
 

@@ -3,6 +3,8 @@
 use super::proprioception::Proprioception;
 use super::wiring::Wiring;
 use crate::geometry::Pose;
+use crate::onboard::{self, Config, DIRECTIONS, Steering};
+use crate::robot::Command;
 use glam::Vec2;
 
 /// What one robot's own sensors tell it in one step. All values are thousandths.
@@ -10,7 +12,8 @@ use glam::Vec2;
 pub struct Observation<'a> {
     pub(super) robot: usize,
     pub(super) ranges: &'a [i32],
-    pub(super) evidence: Option<&'a [i32]>,
+    pub(crate) evidence: Option<&'a [i32]>,
+    pub(crate) steering: Option<(&'a Config, &'a Steering)>,
     pub(super) proprioception: &'a Proprioception,
     pub(super) wiring: &'a Wiring,
 }
@@ -26,6 +29,25 @@ impl<'a> Observation<'a> {
     #[inline(always)]
     pub fn ranges(&self) -> &'a [i32] {
         self.ranges
+    }
+
+    /// A row for each of the [`DIRECTION_TERMINALS`](onboard::DIRECTION_TERMINALS), with its value
+    /// in each direction. There are none for a robot that has no body.
+    #[inline(always)]
+    pub fn directions(&self) -> &'a [[i32; DIRECTIONS]] {
+        self.steering
+            .map_or(&[], |(_, steering)| &steering.terminals)
+    }
+
+    /// The command to go toward the best of the directions that the body can take.
+    #[inline(always)]
+    pub fn steer_by(&self, scores: &[i32; DIRECTIONS]) -> Command {
+        match self.steering {
+            Some((config, steering)) => {
+                Command::Steer(onboard::best_direction(config, steering, scores) as u8)
+            }
+            None => Command::Stop,
+        }
     }
 
     /// Writes each of [`Robot::inputs`](crate::Robot::inputs) to its place in `inputs`.

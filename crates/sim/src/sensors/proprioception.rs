@@ -30,6 +30,9 @@ impl Proprioception {
         for (team_index, body) in bodies.iter().enumerate() {
             let state = OwnState {
                 bumped: body.bumped,
+                bumped_left: body.bumper & 1 != 0,
+                bumped_right: body.bumper & 2 != 0,
+                is_held: body.is_held,
                 heading: body.believed_heading(is_discrete),
                 team_index,
             };

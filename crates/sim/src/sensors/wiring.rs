@@ -1,6 +1,6 @@
 //! Works out which sensors an episode needs, from the inputs that its controller reads.
 
-use crate::robot::{InputKind, Robot};
+use crate::robot::{InputGroup, InputKind, Robot};
 
 /// The inputs that must be filled in, and the sensors that they come from.
 pub struct Wiring {
@@ -17,6 +17,8 @@ pub struct Wiring {
     pub first_evidence: Option<usize>,
     /// The proprioceptive inputs that are read.
     pub proprioceptive: Vec<WiredProprioceptor>,
+    /// Whether it matters which side a bump was on.
+    pub reads_bumper: bool,
     /// Whether any input but the ranges, `SS` and the evidence is read.
     pub has_rare_inputs: bool,
 }
@@ -33,10 +35,10 @@ pub struct WiredProprioceptor {
 }
 
 impl Wiring {
-    /// `records_points` says that a task or a watcher wants every sensor's point in every step.
-    pub fn new(robot: &Robot, reads: impl Fn(usize) -> bool, records_points: bool) -> Self {
+    /// `needs_all` says that a task, a watcher or the onboard code wants every range in every step.
+    pub fn new(robot: &Robot, reads: impl Fn(usize) -> bool, needs_all: bool) -> Self {
         let sensor_count = robot.model.sensors.len();
-        let mut ranges_wanted = vec![records_points; sensor_count];
+        let mut ranges_wanted = vec![needs_all; sensor_count];
         let mut reads_least = false;
         let mut minima = Vec::new();
         let mut first_evidence = None;
@@ -74,9 +76,13 @@ impl Wiring {
             }
         }
 
+        let is_bumper = |wired: &WiredProprioceptor| {
+            robot.proprioception[wired.entry].group == Some(InputGroup::BumpSides)
+        };
         Self {
+            reads_bumper: robot.onboard.has_bumper || proprioceptive.iter().any(is_bumper),
             casts_at_all: ranges_wanted.contains(&true),
-            casts_in_every_step: records_points || first_evidence.is_some() || robot.model.lag > 0,
+            casts_in_every_step: needs_all || first_evidence.is_some() || robot.model.lag > 0,
             has_rare_inputs: !minima.is_empty() || !proprioceptive.is_empty(),
             ranges_wanted,
             reads_least,

@@ -15,7 +15,17 @@ pub trait Controller {
         true
     }
 
-    /// Whether it never gives a [`Command::Velocity`].
+    /// Whether it ever looks at [`Observation::directions`], or gives a [`Command::Steer`].
+    fn steers(&self) -> bool {
+        !self.uses_only_actions()
+    }
+
+    /// Whether it ever reads one row of [`Observation::directions`].
+    fn reads_direction(&self, _terminal: usize) -> bool {
+        true
+    }
+
+    /// Whether it gives only [`Command::Action`] and [`Command::Stop`].
     fn uses_only_actions(&self) -> bool {
         false
     }

@@ -18,6 +18,7 @@ struct Situation {
     heading_number: u32,
     facing: Vec2,
     bumped: bool,
+    bumper: u8,
 }
 
 /// How the latest pass began.
@@ -36,9 +37,9 @@ pub struct CycleDetector {
 }
 
 impl CycleDetector {
-    /// `reads` says which inputs the controller reads.
     #[inline(always)]
-    pub fn new(episode: &Episode, reads: impl Fn(usize) -> bool) -> Self {
+    pub fn new<C: Controller + ?Sized>(episode: &Episode, controller: &C) -> Self {
+        let reads = |input| controller.reads(input);
         let robot = &episode.instance.world.robot;
         let has_memory = |(input, kind): (usize, &InputKind)| match *kind {
             InputKind::Evidence { .. } => reads(input),
@@ -52,6 +53,8 @@ impl CycleDetector {
             !episode.instance.targets.is_mapping() || robot.model.position_noise == 0.0;
         let is_active = episode.starts.len() == 1
             && robot.is_deterministic
+            && !episode.is_realistic()
+            && controller.uses_only_actions()
             && points_repeat
             && !robot.inputs.iter().enumerate().any(has_memory);
         Self {
@@ -76,6 +79,7 @@ impl CycleDetector {
             heading_number: body.heading_number,
             facing: body.facing,
             bumped: body.bumped,
+            bumper: body.bumper,
         };
         let repeated = self.latest.filter(|latest| latest.situation == situation);
         self.latest = Some(PassStart {

@@ -3,9 +3,10 @@
 use super::controller::Controller;
 use super::cycle::CycleDetector;
 use super::outcome::Outcome;
+use super::rig::OnboardRecord;
 use super::state::State;
 use crate::geometry::Pose;
-use crate::robot::Command;
+use crate::robot::{Command, InputGroup, Mismatch};
 use crate::sensors::GroundTruth;
 use crate::simd::{AnyTeam, ItoTeam, KozaRobot, TeamShape, TeamVec, for_each};
 use crate::spatial::HEADING_STEP;
@@ -23,6 +24,9 @@ pub struct Episode<'a> {
     pub steps: u32,
     /// Picks the noise.
     pub seed: u64,
+    /// How the robots differ from their model. Its speed must be within the model's own mismatch
+    /// and variation.
+    pub mismatch: Mismatch,
     /// Whether to work out [`Outcome::overlap`].
     pub measure_overlap: bool,
     /// The instruction set. It changes no result.
@@ -38,6 +42,7 @@ pub struct StepRecord<'a> {
     /// All its inputs, as its controller saw them.
     pub inputs: &'a [i32],
     pub command: Command,
+    pub onboard: &'a OnboardRecord,
 }
 
 /// A function that is shown each step, with scratch space for what it is shown.
@@ -53,9 +58,10 @@ impl Episode<'_> {
         if controller.needs_ground_truth() {
             return self.watch(controller, &mut |_| {});
         }
-        if controller.uses_only_actions() && self.has_shape::<ItoTeam>() {
+        let is_plain = self.is_plain(controller);
+        if is_plain && self.has_shape::<ItoTeam>() {
             dispatch!(self.level, simd => self.run_loop::<_, ItoTeam, C>(simd, controller, None))
-        } else if controller.uses_only_actions() && self.has_shape::<KozaRobot>() {
+        } else if is_plain && self.has_shape::<KozaRobot>() {
             dispatch!(self.level, simd => self.run_loop::<_, KozaRobot, C>(simd, controller, None))
         } else {
             dispatch!(self.level, simd => self.run_loop::<_, AnyTeam, C>(simd, controller, None))
@@ -87,17 +93,14 @@ impl Episode<'_> {
     ) -> Outcome {
         let instance = &**self.instance;
         let is_watched = watcher.is_some();
-        let mut state = State::<T>::new(
-            self,
-            |input| is_watched || controller.reads(input),
-            is_watched,
-        );
-        let mut cycles = CycleDetector::new(self, |input| controller.reads(input));
+        let mut state = State::<T>::new(self, controller, is_watched);
+        let mut cycles = CycleDetector::new(self, controller);
         let robots = state.robots();
         let mut commands = TeamVec::<Command, T>::new(Command::Stop, robots);
 
         while !state.is_over() {
             state.sense(simd, instance, |robot| !controller.is_holding(robot));
+            state.sense_onboard(instance);
 
             for_each::<T>(
                 robots,
@@ -110,14 +113,15 @@ impl Episode<'_> {
                         state.ground_truth(simd, instance, robot, &mut watcher.truth);
                         controller.reveal(robot, &watcher.truth);
                     }
-                    commands[robot] = controller.decide(state.sensors.observation(robot));
+                    commands[robot] = controller.decide(state.observation(instance, robot));
+                    state.obey(instance, robot, commands[robot]);
                     if robots == 1 {
                         cycles.skip_repeats(&mut state, controller);
                     }
                     if let Some(watcher) = &mut watcher
                         && !state.is_over()
                     {
-                        watcher.show(&state, robot, commands[robot]);
+                        watcher.show(&state, instance, robot, commands[robot]);
                     }
                 },
             );
@@ -129,6 +133,26 @@ impl Episode<'_> {
             state.move_and_score(simd, instance, &commands[..robots]);
         }
         state.into_outcome(simd, instance)
+    }
+
+    /// Whether the bodies do anything but carry out each command at once.
+    pub(super) fn has_dynamics(&self) -> bool {
+        self.instance.world.robot.model.has_dynamics() || self.mismatch != Mismatch::default()
+    }
+
+    pub(super) fn is_realistic(&self) -> bool {
+        self.has_dynamics() || self.instance.world.robot.is_realistic()
+    }
+
+    /// Whether neither the robot nor its controller needs more than the papers' did.
+    fn is_plain(&self, controller: &impl Controller) -> bool {
+        let robot = &self.instance.world.robot;
+        let first = robot.inputs.len() - robot.proprioception.len();
+        let mut own_inputs = (first..).zip(&robot.proprioception);
+        let reads_bumper = own_inputs.any(|(place, input)| {
+            input.group == Some(InputGroup::BumpSides) && controller.reads(place)
+        });
+        controller.uses_only_actions() && !self.is_realistic() && !reads_bumper
     }
 
     fn has_shape<T: TeamShape>(&self) -> bool {
@@ -147,6 +171,7 @@ impl Episode<'_> {
     pub(super) fn is_discrete(&self) -> bool {
         self.instance.world.discrete_headings.is_some()
             && !self.robots_meet()
+            && !self.has_dynamics()
             && self
                 .starts
                 .iter()
@@ -155,16 +180,25 @@ impl Episode<'_> {
 }
 
 impl Watcher<'_> {
-    fn show<T: TeamShape>(&mut self, state: &State<T>, robot: usize, command: Command) {
+    fn show<T: TeamShape>(
+        &mut self,
+        state: &State<T>,
+        instance: &TaskInstance,
+        robot: usize,
+        command: Command,
+    ) {
         state
-            .sensors
-            .observation(robot)
+            .observation(instance, robot)
             .write_inputs(&mut self.inputs);
         (self.show)(StepRecord {
             step: state.step,
             robot,
             truth: &self.truth,
             inputs: &self.inputs,
+            onboard: state.rigs[robot]
+                .record
+                .as_ref()
+                .expect("the episode is watched"),
             command,
         });
     }

@@ -3,7 +3,8 @@
 //! A step has four phases, always in this order:
 //!
 //! 1. **Sense.** Every robot takes its readings.
-//! 2. **Decide.** The caller, or a [`Controller`], gives each robot a command.
+//! 2. **Decide.** The caller, or a [`Controller`], gives each robot a command. The robot's limits
+//!    and its guard cut that down.
 //! 3. **Move.** The robots move one after another, in the team's order.
 //! 4. **Score.** The task credits what the moves reached. Mapping has its points from phase 1.
 //!
@@ -16,11 +17,13 @@ mod episode;
 mod movement;
 mod outcome;
 mod overlap;
+mod rig;
 mod state;
 
 pub use controller::Controller;
 pub use episode::{Episode, StepRecord};
 pub use outcome::Outcome;
+pub use rig::OnboardRecord;
 
 use crate::geometry::Pose;
 use crate::robot::Command;
@@ -54,15 +57,18 @@ impl Simulation {
             starts,
             steps,
             seed,
+            mismatch: instance.world.robot.model.mismatch,
             measure_overlap: false,
             level: Level::new(),
         })
     }
 
     pub fn of(episode: Episode) -> Self {
+        // A closure makes no promises, so everything is worked out.
+        let any_controller = |_: Observation| Command::Stop;
         Self {
             instance: episode.instance.clone(),
-            state: Box::new(State::new(&episode, |_| true, true)),
+            state: Box::new(State::new(&episode, &any_controller, true)),
             level: episode.level,
             has_sensed: false,
         }
@@ -81,7 +87,7 @@ impl Simulation {
     /// What each robot senses now, in the team's order. It is the same until the next step.
     pub fn observe(&mut self) -> impl ExactSizeIterator<Item = Observation<'_>> {
         self.sense();
-        (0..self.state.robots()).map(|robot| self.state.sensors.observation(robot))
+        (0..self.state.robots()).map(|robot| self.state.observation(&self.instance, robot))
     }
 
     /// The truth about one robot now. It is for planners and pictures: no real robot knows it.
@@ -112,6 +118,11 @@ impl Simulation {
             return;
         }
         self.sense();
+        for (robot, &command) in commands.iter().enumerate() {
+            if !self.has_crashed(robot) {
+                self.state.obey(&self.instance, robot, command);
+            }
+        }
         dispatch!(self.level, simd => self.state.move_and_score(simd, &self.instance, commands));
         self.has_sensed = false;
     }
@@ -130,6 +141,7 @@ impl Simulation {
     fn sense(&mut self) {
         if !self.has_sensed {
             dispatch!(self.level, simd => self.state.sense(simd, &self.instance, |_| true));
+            self.state.sense_onboard(&self.instance);
             self.has_sensed = true;
         }
     }

@@ -79,6 +79,7 @@ impl Obstacles<'_> {
         }
         let contact = self.world.robot.model.contact;
         body.bumped = true;
+        body.blocked_move = delta;
         body.halted = contact == Contact::Halt;
         if contact == Contact::Slide {
             // This makes a function of its own, which keeps rare code out of the step loop.
@@ -101,18 +102,39 @@ impl Obstacles<'_> {
             .way_from_blocker(simd, self.robot, from, delta)
     }
 
+    /// The way to the body from what blocks a move.
+    #[inline(always)]
+    fn way_from_blocker<S: Simd>(self, simd: S, from: Vec2, delta: Vec2) -> Vec2 {
+        match self.world.clearance.way_from_blocker(simd, from, delta) {
+            Some(from_wall) => from_wall,
+            None => self
+                .way_from_teammate(simd, from, delta)
+                .unwrap_or_default(),
+        }
+    }
+
+    /// The halves of the bumper that a blocked move pressed, as [`Body::bumper`] has them.
+    ///
+    /// A bumper covers the front half of the body. A bump that is nearly head on presses both.
+    #[inline(always)]
+    pub fn bumper<S: Simd>(self, simd: S, from: Vec2, delta: Vec2, facing: Vec2) -> u8 {
+        /// The sine of 20°.
+        const HEAD_ON: f32 = 0.342;
+        let toward = -self.way_from_blocker(simd, from, delta).normalize_or_zero();
+        let leftward = facing.perp_dot(toward);
+        if facing.dot(toward) < -HEAD_ON {
+            return 0;
+        }
+        u8::from(leftward > -HEAD_ON) | u8::from(leftward < HEAD_ON) << 1
+    }
+
     /// Where a blocked move ends up. The move is cut into parts, and each is made if it is clear.
     #[inline(always)]
     fn slide<S: Simd>(self, simd: S, from: Vec2, delta: Vec2) -> Vec2 {
         let parts = match self.world.robot.model.slide {
             Slide::ByAxes => [Vec2::new(delta.x, 0.0), Vec2::new(0.0, delta.y)],
             Slide::AlongWall => {
-                let normal = match self.world.clearance.way_from_blocker(simd, from, delta) {
-                    Some(from_wall) => from_wall,
-                    None => self
-                        .way_from_teammate(simd, from, delta)
-                        .unwrap_or_default(),
-                };
+                let normal = self.way_from_blocker(simd, from, delta);
                 [
                     delta.reject_from_normalized(normal.normalize_or_zero()),
                     Vec2::ZERO,

@@ -18,6 +18,9 @@ pub struct Outcome {
     pub collisions: u64,
     /// Robots that a collision stopped for good.
     pub halted: usize,
+    /// The changes of speed and of turn rate from step to step, each as a share of the robot's top
+    /// rate, summed over the episode. The named actions of a robot with no dynamics do not count.
+    pub jerk: f64,
     /// Of the ground that the team visited, the share that several robots did, if that was asked for.
     pub overlap: Option<f64>,
     pub last_poses: Vec<Pose>,

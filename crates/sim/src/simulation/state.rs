@@ -1,12 +1,15 @@
 //! Everything that changes in an episode, and the phases of a step that change it.
 
+use super::controller::Controller;
 use super::episode::Episode;
 use super::movement::Obstacles;
 use super::outcome::Outcome;
 use super::overlap::Overlap;
+use super::rig::{Rig, SteeringNeeds};
+use crate::geometry::direction;
 use crate::noise::{Draw, Noise, Purpose};
-use crate::robot::{Body, Command};
-use crate::sensors::{GroundTruth, Moment, Sensors, Wiring};
+use crate::robot::{Body, Command, Drive};
+use crate::sensors::{GroundTruth, Moment, Observation, Sensors, Wiring};
 use crate::simd::{TeamShape, TeamVec, for_each};
 use crate::spatial::BroadPhase;
 use crate::task::{TaskInstance, TaskState};
@@ -16,6 +19,8 @@ use glam::Vec2;
 pub struct State<T> {
     bodies: TeamVec<Body, T>,
     robots: usize,
+    /// One for each robot, or none if nothing needs them.
+    pub rigs: Vec<Rig>,
     /// Present if the robots can see and meet each other.
     teammates: Option<BroadPhase>,
     pub sensors: Sensors<T>,
@@ -36,15 +41,22 @@ pub struct State<T> {
 }
 
 impl<T: TeamShape> State<T> {
-    /// `reads` says which inputs are needed. `is_watched` keeps every sensor's point up to date.
+    /// Only what `controller` needs is worked out. `is_watched` keeps every input up to date.
     #[inline(always)]
-    pub fn new(episode: &Episode, reads: impl Fn(usize) -> bool, is_watched: bool) -> Self {
+    pub fn new<C: Controller + ?Sized>(
+        episode: &Episode,
+        controller: &C,
+        is_watched: bool,
+    ) -> Self {
         let TaskInstance { world, targets } = &**episode.instance;
         let robots = episode.starts.len();
 
         let mut bodies = TeamVec::new(Body::default(), robots);
         for (body, &start) in bodies.iter_mut().zip(episode.starts) {
             *body = Body::new(start);
+            if world.robot.model.odometry.is_some() {
+                body.odometry_heading = 0.0;
+            }
         }
         let teammates = episode.robots_meet().then(|| {
             let radius = world.robot.model.radius as f32 + world.tolerance / 4.0;
@@ -55,9 +67,37 @@ impl<T: TeamShape> State<T> {
             teammates
         });
 
-        let wiring = Wiring::new(&world.robot, reads, is_watched || targets.is_mapping());
+        let robot = &world.robot;
+        let has_rigs = !T::IS_FIXED
+            && (is_watched || episode.is_realistic() || !controller.uses_only_actions());
+        let reads = |input| is_watched || controller.reads(input);
+        let wiring = Wiring::new(robot, reads, has_rigs || targets.is_mapping());
+        let new_rig = |_| {
+            let drive = episode
+                .has_dynamics()
+                .then(|| Drive::new(&robot.model, episode.mismatch));
+            let needs = SteeringNeeds::of(controller, robot);
+            Rig::new(
+                robot,
+                drive,
+                needs,
+                wiring.first_evidence.is_some(),
+                is_watched,
+            )
+        };
+        let lag = robot.model.lag + episode.mismatch.lag;
         Self {
-            sensors: Sensors::new(world, wiring, robots, episode.steps, episode.is_discrete()),
+            rigs: (0..if has_rigs { robots } else { 0 })
+                .map(new_rig)
+                .collect(),
+            sensors: Sensors::new(
+                world,
+                wiring,
+                robots,
+                episode.steps,
+                lag,
+                episode.is_discrete(),
+            ),
             task: TaskState::new(episode.instance),
             overlap: (episode.measure_overlap && robots > 1).then(|| Overlap::new(world)),
             moved_from: TeamVec::new(None, robots),
@@ -127,6 +167,52 @@ impl<T: TeamShape> State<T> {
         );
     }
 
+    /// Runs each robot's onboard code on its fresh readings. It ends the sense phase.
+    #[inline(always)]
+    pub fn sense_onboard(&mut self, instance: &TaskInstance) {
+        if T::IS_FIXED {
+            return;
+        }
+        for (robot, rig) in self.rigs.iter_mut().enumerate() {
+            if !self.bodies[robot].halted {
+                rig.sense(
+                    &instance.world.robot.onboard,
+                    &self.bodies[robot],
+                    self.sensors.readings_mut(robot),
+                );
+            }
+        }
+    }
+
+    /// What one robot's program may see.
+    #[inline(always)]
+    pub fn observation<'a>(&'a self, instance: &'a TaskInstance, robot: usize) -> Observation<'a> {
+        let mut observation = self.sensors.observation(robot);
+        if !T::IS_FIXED
+            && let Some(rig) = self.rigs.get(robot)
+        {
+            let config = &instance.world.robot.onboard;
+            observation.steering = rig
+                .steering
+                .as_ref()
+                .map(|(_, steering)| (config, steering));
+            if let Some(evidence) = &rig.evidence {
+                observation.evidence = Some(&evidence.counts_read);
+            }
+        }
+        observation
+    }
+
+    /// Passes one robot's command through its limits and its guard. It ends the decide phase.
+    #[inline(always)]
+    pub fn obey(&mut self, instance: &TaskInstance, robot: usize, command: Command) {
+        if !T::IS_FIXED
+            && let Some(rig) = self.rigs.get_mut(robot)
+        {
+            rig.obey(&instance.world.robot, &mut self.bodies[robot], command);
+        }
+    }
+
     /// The truth about one robot, between the sense phase and the move phase.
     #[inline(always)]
     pub fn ground_truth<S: Simd>(
@@ -154,7 +240,7 @@ impl<T: TeamShape> State<T> {
         instance: &TaskInstance,
         commands: &[Command],
     ) {
-        let is_velocity = |command: &Command| matches!(command, Command::Velocity(_));
+        let is_velocity = |command: &Command| command.is_continuous();
         if !T::IS_FIXED && self.sensors.ranges.is_discrete() && commands.iter().any(is_velocity) {
             self.leave_discrete_headings(instance);
         }
@@ -178,42 +264,54 @@ impl<T: TeamShape> State<T> {
     ) {
         let world = &instance.world;
         let body = &mut self.bodies[robot];
-        let acts = !body.halted && command != Command::Stop;
+        let mut rig = self.rigs.get_mut(robot).filter(|_| !T::IS_FIXED);
+        let is_by_rig = rig.as_ref().is_some_and(|rig| rig.moves_body(command));
+        let acts = !body.halted && (is_by_rig || command != Command::Stop);
+        let from = body.position;
         if !T::IS_MAPPING {
-            self.moved_from[robot] = acts.then_some(body.position);
+            self.moved_from[robot] = acts.then_some(from);
         }
         if !acts {
             return;
         }
 
-        if self.sensors.ranges.is_discrete() {
+        let is_discrete = self.sensors.ranges.is_discrete();
+        let teammates = self.teammates.as_ref().filter(|_| !is_discrete);
+        let obstacles = Obstacles {
+            world,
+            teammates,
+            robot,
+        };
+        let errors = || {
+            self.noise
+                .normal(Draw::new(self.seed, self.step, robot, Purpose::Motion), 0)
+        };
+        if is_by_rig && let Some(rig) = &mut rig {
+            rig.move_body(simd, obstacles, body, errors());
+        } else {
             let action = command
                 .action()
                 .expect("this controller promised to use only actions");
-            Obstacles {
-                world,
-                teammates: None,
-                robot,
+            let motion = || &world.robot.motions[usize::from(action)];
+            if is_discrete {
+                obstacles.take_primitive(simd, body, action);
+            } else {
+                obstacles.take_motion(simd, body, motion(), errors());
             }
-            .take_primitive(simd, body, action);
-        } else {
-            let motion = match command {
-                Command::Velocity(velocity) => world.robot.motion_at(velocity),
-                Command::Action(action) => world.robot.motions[usize::from(action)],
-                Command::Stop => unreachable!("a robot that stops does not act"),
-            };
-            let errors = self
-                .noise
-                .normal(Draw::new(self.seed, self.step, robot, Purpose::Motion), 0);
-            Obstacles {
-                world,
-                teammates: self.teammates.as_ref(),
-                robot,
+            if let Some(rig) = rig {
+                rig.track(motion(), body);
             }
-            .take_motion(simd, body, &motion, errors);
-            if let Some(teammates) = &mut self.teammates {
-                teammates.move_to(robot, body.position);
+        }
+
+        if !T::IS_FIXED && self.sensors.wiring.reads_bumper {
+            body.bumper = 0;
+            if body.bumped {
+                let facing = direction(body.pose(is_discrete).heading.into());
+                body.bumper = obstacles.bumper(simd, from, body.blocked_move, facing);
             }
+        }
+        if !is_discrete && let Some(teammates) = &mut self.teammates {
+            teammates.move_to(robot, body.position);
         }
 
         self.collisions += u64::from(body.bumped);
@@ -277,6 +375,9 @@ impl<T: TeamShape> State<T> {
             skipped_steps: self.skipped_steps,
             collisions: self.collisions,
             halted: self.robots - self.running,
+            jerk: self.rigs.iter().fold(0.0, |sum, rig| {
+                sum + rig.jerk(&instance.world.robot.onboard)
+            }),
             overlap: self.overlap.map(|overlap| overlap.share()),
         }
     }

@@ -1,7 +1,8 @@
 //! The discrete-heading index: casts rays at multiples of 15°, with no traversal and no division.
 //!
 //! The papers' robots only ever look in these 24 directions. For each one, the world is turned so
-//! that `v` runs along the ray and `u` across it. A wall is then a line `v = start + slope * u`.
+//! that `v` runs along the ray and `u` across it to the left. A wall is then a line
+//! `v = start + slope * u`. The picture is a mirror image, so that `u` grows to the right.
 //!
 //! ```text
 //!   v ^   |  ___ |      |      Each strip of u lists its pieces of wall, in order of v.
@@ -11,7 +12,7 @@
 //! ```
 //!
 //! A block's pieces are cut off at the `v` where the ninth piece begins. So a hit in the block is
-//! the first hit in the world. A ray that misses all eight is left to the general index.
+//! the first hit in the world. A ray that misses all eight is left to `RayGrid`.
 
 use crate::geometry::{Buckets, Segment, WallKind, direction};
 use crate::simd::{LANES, Lanes, least_of_each, load, splat};
@@ -41,19 +42,20 @@ struct Piece {
 
 impl Piece {
     /// The wall between two points given as (u, v), prolonged by the tolerance at each end.
-    fn between(left: Vec2, right: Vec2, tolerance: f32) -> Self {
-        let low = left.x - tolerance;
-        let high = right.x + tolerance;
-        let width = right.x - left.x;
-        let rise = right.y - left.y;
+    fn between(low_end: Vec2, high_end: Vec2, tolerance: f32) -> Self {
+        let low = low_end.x - tolerance;
+        let high = high_end.x + tolerance;
+        let width = high_end.x - low_end.x;
+        let rise = high_end.y - low_end.y;
         let (start, slope) = if width <= tolerance {
             // Seen end on, it is met at its near end.
-            (left.y.min(right.y), 0.0)
+            (low_end.y.min(high_end.y), 0.0)
         } else if rise.abs() > 50.0 * width {
-            // Prolonged along itself, a wall this steep would reach far past its end.
-            (left.y, rise / (high - low))
+            // Prolonged along itself, a wall this steep would reach far past its end. So it is
+            // stretched across `u` alone, and keeps the `v` of its ends.
+            (low_end.y, rise / (high - low))
         } else {
-            (left.y - tolerance * rise / width, rise / width)
+            (low_end.y - tolerance * rise / width, rise / width)
         };
         Self {
             low,
@@ -145,7 +147,7 @@ impl HeadingIndex {
     /// Gives `None` for a world too intricate for the table to help.
     pub fn new(walls: &[Segment], extent: Vec2, tolerance: f32) -> Option<Self> {
         const MOST_WALLS: usize = 5000;
-        if walls.len() > MOST_WALLS {
+        if !(1..=MOST_WALLS).contains(&walls.len()) {
             return None;
         }
         let half_width = 0.505 * extent.length();
@@ -190,7 +192,8 @@ impl HeadingIndex {
         for wall in walls {
             let a = turned(wall.a);
             let b = turned(wall.b);
-            // A face is never the first hit from behind.
+            // Free space is on the left going from `a` to `b`, so a ray meets the front of a face
+            // only if `u` grows that way. A face is never the first hit from behind.
             if wall.kind != WallKind::Loose && a.x >= b.x {
                 continue;
             }

@@ -22,6 +22,6 @@ mod wall_grid;
 pub use broad_phase::{BroadPhase, Neighbours};
 pub use clearance::Clearance;
 pub use heading_index::{Aim, HEADING_STEP, HEADINGS, HeadingIndex};
-pub use packet_search::{PacketCursor, PacketQueue};
+pub use packet_search::{BETWEEN_RAYS, PacketCursor, PacketQueue};
 pub use ray_grid::RayGrid;
 pub use visible_sets::{RayLimits, VisibleSet, VisibleSets};

@@ -3,19 +3,25 @@
 //! A packet is up to eight neighbouring rays from one point. Its sensor wants only the shortest,
 //! so the search ends at the first block of faces that lies wholly beyond a hit.
 //!
+//! A *wedge* is a packet that also sees between its rays. The nearest point of a face within it is
+//! the face's nearest point if that is inside, and otherwise where an edge of the wedge meets it.
+//!
 //! A hit is kept as a *key*: the bits of one over its distance, with the ray's place in the packet
 //! in the lowest three. One over the distance takes one division for each face, and none for each
 //! ray. As integers, a nearer hit has the greater key, so a maximum finds both the range and the ray.
 
 use super::visible_sets::{FaceBlock, MOST_BLOCKS, SECTORS, VisibleSet};
-use crate::simd::{LANES, load, splat};
+use crate::simd::{LANES, Lanes, load, splat};
 use fearless_simd::{f32x8, i32x8, prelude::*};
 use glam::Vec2;
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
 /// The bits of a key that name the ray.
-const RAY_BITS: i32 = LANES as i32 - 1;
+const RAY_MASK: i32 = LANES as i32 - 1;
+
+/// In place of a ray, for a wedge whose nearest hit lies between its edges.
+pub const BETWEEN_RAYS: usize = LANES - 1;
 
 /// One packet's progress down its list.
 #[derive(Clone, Default)]
@@ -23,6 +29,10 @@ const RAY_BITS: i32 = LANES as i32 - 1;
 pub struct PacketCursor {
     /// The best key so far, for each lane of faces.
     keys: [i32; LANES],
+    /// For each lane whose key is [`BETWEEN_RAYS`], the way to that hit.
+    nearest_x: Lanes,
+    nearest_y: Lanes,
+    is_wedge: bool,
     pub from: Vec2,
     /// Its places in the robot's list of rays.
     rays: Range<usize>,
@@ -36,12 +46,13 @@ pub struct PacketCursor {
 }
 
 impl PacketCursor {
-    pub fn new(rays: Range<usize>, reach: f32) -> Self {
-        let miss_key = (1.0 / reach).to_bits() as i32 | RAY_BITS;
+    pub fn new(rays: Range<usize>, reach: f32, is_wedge: bool) -> Self {
+        let miss_key = (1.0 / reach).to_bits() as i32 | RAY_MASK;
         Self {
             rays,
             reach,
             miss_key,
+            is_wedge,
             ..Self::default()
         }
     }
@@ -61,12 +72,24 @@ impl PacketCursor {
     #[inline(always)]
     pub fn shortest<S: Simd>(&self, simd: S) -> Option<(f32, usize)> {
         let key = i32x8::load_array_ref(simd, &self.keys).reduce_max();
-        let distance = 1.0 / f32::from_bits((key & !RAY_BITS) as u32);
-        let hit = (distance.to_bits(), key & RAY_BITS);
+        let distance = 1.0 / f32::from_bits((key & !RAY_MASK) as u32);
+        let hit = (distance.to_bits(), key & RAY_MASK);
         let miss = (self.reach.to_bits(), 0);
         let (range, ray) = select_unpredictable(key > self.miss_key, hit, miss);
         self.is_settled
             .then_some((f32::from_bits(range), ray as usize))
+    }
+
+    /// The way to the nearest hit, if that is [`BETWEEN_RAYS`].
+    #[inline(always)]
+    pub fn way_between_rays<S: Simd>(&self, simd: S) -> Vec2 {
+        let keys = i32x8::load_array_ref(simd, &self.keys);
+        let lane = keys
+            .simd_eq(keys.reduce_max())
+            .to_bitmask()
+            .trailing_zeros() as usize
+            % LANES;
+        Vec2::new(self.nearest_x[lane], self.nearest_y[lane])
     }
 
     /// Meets every ray of the packet with eight faces.
@@ -86,19 +109,33 @@ impl PacketCursor {
         let area = px * dy - py * dx;
         let shows_front = area.simd_gt(load(simd, &block.least_area));
         let scale = shows_front.select(splat(simd, 1.0) / area, splat(simd, 0.0));
-        let [px, py, dx, dy] = [px * scale, py * scale, dx * scale, dy * scale];
+        let faces = [px * scale, py * scale, dx * scale, dy * scale];
 
+        let rays = &all_rays[self.rays.clone()];
         let mut keys = i32x8::load_array_ref(simd, &self.keys);
-        for (place, ray) in all_rays[self.rays.clone()].iter().enumerate() {
-            let closeness = dy * ray.x - dx * ray.y;
-            let past_right_end = px * ray.y - py * ray.x;
-            let before_left_end = closeness - past_right_end;
-            // A miss makes one of those two negative. Its sign bit makes the key less than any hit's.
-            let miss_bit = (past_right_end.bitcast::<i32x8<S>>()
-                | before_left_end.bitcast::<i32x8<S>>())
-                & i32::MIN;
-            keys =
-                keys.max((closeness.bitcast::<i32x8<S>>() & !RAY_BITS) | place as i32 | miss_bit);
+        if self.is_wedge {
+            let last = rays.len() - 1;
+            keys = keys
+                .max(ray_keys(faces, rays[0], 0))
+                .max(ray_keys(faces, rays[last], last));
+
+            let share = (px * dx + py * dy) * -load(simd, &block.per_length_squared);
+            let share = share.max(0.0).min(1.0);
+            let x = px + dx * share;
+            let y = py + dy * share;
+            let is_inside = (y * rays[0].x - x * rays[0].y).simd_gt(0.0)
+                & (x * rays[last].y - y * rays[last].x).simd_gt(0.0);
+            let closeness = splat(simd, 1.0) / (x * x + y * y).sqrt();
+            let inner_keys = closeness.bitcast::<i32x8<S>>() | BETWEEN_RAYS as i32;
+
+            let is_nearer = shows_front & is_inside & inner_keys.simd_gt(keys);
+            keys = is_nearer.select(inner_keys, keys);
+            self.nearest_x = is_nearer.select(x, load(simd, &self.nearest_x)).to_array();
+            self.nearest_y = is_nearer.select(y, load(simd, &self.nearest_y)).to_array();
+        } else {
+            for (place, &ray) in rays.iter().enumerate() {
+                keys = keys.max(ray_keys(faces, ray, place));
+            }
         }
 
         // Every face that is nearer than this to the packet's start has now been tested.
@@ -111,6 +148,18 @@ impl PacketCursor {
     }
 }
 
+/// The keys of one ray's hits on eight faces, whose `p` and `d` have been divided by `p × d`.
+#[inline(always)]
+fn ray_keys<S: Simd>([px, py, dx, dy]: [f32x8<S>; 4], ray: Vec2, place: usize) -> i32x8<S> {
+    let closeness = dy * ray.x - dx * ray.y;
+    let past_right_end = px * ray.y - py * ray.x;
+    let before_left_end = closeness - past_right_end;
+    // A miss makes one of those two negative. Its sign bit makes the key less than any hit's.
+    let miss_bit =
+        (past_right_end.bitcast::<i32x8<S>>() | before_left_end.bitcast::<i32x8<S>>()) & i32::MIN;
+    (closeness.bitcast::<i32x8<S>>() & !RAY_MASK) | place as i32 | miss_bit
+}
+
 /// Runs the searches of one robot's packets in turn, a block at a time.
 ///
 /// A loop for each packet would end after an unpredictable count of blocks, and leave the
@@ -119,7 +168,8 @@ pub struct PacketQueue(Vec<usize>);
 
 impl PacketQueue {
     pub fn new(packets: usize) -> Self {
-        // The first entries list every packet, and are never overwritten. The rest is room.
+        // The first entries list every packet, and are never overwritten. The rest is scratch
+        // space: a packet joins once for each further block, and one more entry is always written.
         Self(
             (0..packets)
                 .cycle()

@@ -38,6 +38,8 @@ pub struct FaceBlock {
     /// The least cross product of (way to the right end) and (dx, dy) at which a face counts.
     /// Below it the face is seen edge on, and rays meet its neighbours instead.
     pub least_area: Lanes,
+    /// One over the square of its length.
+    pub per_length_squared: Lanes,
     /// No later face of the list is nearer than this to the cell's centre.
     pub next_distance: f32,
 }
@@ -110,6 +112,7 @@ impl NearFace {
 impl VisibleSets {
     pub fn new(walls: &[Segment], extent: Vec2, tolerance: f32, rays: RayLimits) -> Self {
         let wall_spacing = (extent.x * extent.y / walls.len() as f32).sqrt();
+        // The size of a cell and the horizon were tuned for speed. They change no result.
         let grid = Grid::new(Vec2::ZERO, extent, 1.4 * wall_spacing, 1 << 20);
         let margin = rays.offset + 16.0 * tolerance;
         // Half a cell's diagonal is a little under 0.71 of its side.
@@ -225,6 +228,8 @@ impl VisibleSets {
                 {
                     let [a, b] = self.faces[number as usize].map(|end| end - centre);
                     let distance = nearest_to_origin(a, b).length();
+                    // The cross product over the length is how far the centre is in front of the
+                    // face. A ray can start up to `spread` farther forward than that.
                     let may_face_us =
                         a.perp_dot(b - a) > -self.spread * (b - a).abs().element_sum();
                     if distance < self.horizon && may_face_us {
@@ -253,6 +258,7 @@ impl VisibleSets {
             block.y[lane] = right.y;
             block.dx[lane] = left.x - right.x;
             block.dy[lane] = left.y - right.y;
+            block.per_length_squared[lane] = 1.0 / right.distance_squared(left).max(1e-20);
             block.least_area[lane] = 0.25 * self.tolerance * (left - right).abs().max_element();
         }
         block
@@ -295,7 +301,8 @@ struct Lines {
 
 impl Wedges {
     fn new(half_angle: f32, cell_size: f32, margin: f32) -> Self {
-        // A line for each sector, at some share of the way across it and turned by some degrees.
+        // A line for each sector. `share` is 0 at the sector's right edge and 1 at its left, and
+        // `degrees` turns the line on from there, to take in a packet's outermost ray.
         let lines = |share: f64, degrees: f32| {
             std::array::from_fn(|group| {
                 let bearing =

@@ -95,6 +95,15 @@ impl TaskInstance {
         }
         Ok(Self { world, targets })
     }
+
+    /// The steps in which one robot at top speed could pass a tool of this radius over as much
+    /// floor as the targets stand for, if it never turned or crossed its track.
+    pub fn least_sweeping_steps(&self, radius: f32) -> f64 {
+        let model = &self.world.robot.model;
+        let area = self.targets.positions().len() as f64
+            * f64::from(self.targets.size() * self.targets.size());
+        area / (2.0 * f64::from(radius) * model.top_speed() * model.period)
+    }
 }
 
 /// A task's targets in one world.

@@ -68,6 +68,20 @@ impl Plan {
         }
     }
 
+    /// The same plan, turned anticlockwise about its origin.
+    pub fn turned(mut self, degrees: f64) -> Self {
+        let turn = unit_at(degrees.to_radians());
+        for Wall(a, b, _) in &mut self.walls {
+            *a = turn.rotate(*a);
+            *b = turn.rotate(*b);
+        }
+        self.inside = self.inside.map(|point| turn.rotate(point));
+        self.home = self
+            .home
+            .map(|(at, heading)| (turn.rotate(at), (heading + degrees).rem_euclid(360.0)));
+        self
+    }
+
     /// The lower left and upper right corners of the box round the walls.
     pub fn bounds(&self) -> (DVec2, DVec2) {
         let ends = || self.walls.iter().flat_map(|&Wall(a, b, _)| [a, b]);

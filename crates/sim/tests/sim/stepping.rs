@@ -30,6 +30,7 @@ fn stepping_by_hand_equals_running_the_episode() {
             starts: &starts,
             steps: 300,
             seed: 9,
+            mismatch: Default::default(),
             measure_overlap: false,
             level: Level::new(),
         };

@@ -85,7 +85,7 @@ impl StateBuilder {
         let (tail, then) = if is_short {
             (rest, then)
         } else {
-            (&[][..], self.add_state(rest, then))
+            (&[][..], self.add_states(rest, then))
         };
 
         let split = Split::of(conditional);
@@ -99,7 +99,7 @@ impl StateBuilder {
         &mut self,
         block: &[Statement],
         given: &[Test],
-        mut then: Option<usize>,
+        then: Option<usize>,
     ) -> Layer {
         let steps: Vec<Program> = block
             .iter()
@@ -109,19 +109,22 @@ impl StateBuilder {
             })
             .collect();
 
-        // Each later `if` makes a state, with the steps that follow it. Adding these in a loop,
-        // from the last, keeps the recursion no deeper than the tree.
-        let parts = block[steps.len()..].chunk_by(|_, next| is_step(next));
-        for part in parts.rev() {
-            then = self.add_state(part, then);
-        }
-
         Layer {
             name: String::new(),
             when: Predicate::all(given.to_vec()),
+            then: self.add_states(&block[steps.len()..], then),
             steps,
-            then,
         }
+    }
+
+    /// Adds a state for each `if` in `block`, with the steps that follow it, and returns the first.
+    ///
+    /// Adding them in a loop, from the last, keeps the recursion no deeper than the tree.
+    fn add_states(&mut self, block: &[Statement], mut then: Option<usize>) -> Option<usize> {
+        for part in block.chunk_by(|_, next| is_step(next)).rev() {
+            then = self.add_state(part, then);
+        }
+        then
     }
 
     /// Puts the states in their running order, and names them and their layers.

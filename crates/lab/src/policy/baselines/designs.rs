@@ -33,7 +33,7 @@ fn too_near_beside(robot: &FittedRobot) -> f64 {
 /// Does `when_blocked` if a wall is in the way, and `when_clear` if not.
 ///
 /// A wall on a flank is in the way too, unless the robot can step away from it.
-fn if_blocked(robot: &FittedRobot, when_blocked: &str, when_clear: &str) -> String {
+pub fn if_blocked(robot: &FittedRobot, when_blocked: &str, when_clear: &str) -> String {
     let limit_ahead = too_near_ahead(robot);
     let limit_beside = too_near_beside(robot);
 
@@ -79,9 +79,9 @@ fn with_rebound(robot: &FittedRobot, behaviour: String) -> String {
     const SINCE_BUMP: Timer = Timer { index: 2 };
     const REBOUND_STEPS: Register = Register { index: 4 };
 
-    if !robot.uses_bumper() {
+    let Some(bump) = robot.bump() else {
         return behaviour;
-    }
+    };
     let longest_rebound = robot.tuned("rebound", robot.steps_to_turn(240.0));
     let turn = turn_away(robot);
 
@@ -90,7 +90,7 @@ fn with_rebound(robot: &FittedRobot, behaviour: String) -> String {
         REBOUND_STEPS.set(random_up_to(longest_rebound)),
         turn.clone(),
     ]);
-    let carry_on = if_above("BUMP", 0, start_rebound, behaviour);
+    let carry_on = if_above(bump, 0, start_rebound, behaviour);
     if_at_most(SINCE_BUMP, REBOUND_STEPS, turn, carry_on)
 }
 

@@ -4,7 +4,7 @@
 //! experiment's own settings, or from tuning. The first two were fitted to the task that the
 //! settings name, so a replaced task always gets tuning.
 
-use super::{BASELINES, Baseline, Factors, tuning};
+use super::{Baseline, Factors, tuning};
 use crate::error::Result;
 use crate::experiment::{Conditions, Experiment};
 use evorover_sim::Task;
@@ -61,7 +61,7 @@ pub fn store_in_settings(experiment: &mut Experiment) -> Result<()> {
     }
 
     if !experiment.has_replaced_task() {
-        experiment.settings.baselines = texts(experiment, &BASELINES)?
+        experiment.settings.baselines = texts(experiment, &super::usual(experiment))?
             .into_iter()
             .map(|baseline| (baseline.name.into(), baseline.text))
             .collect();
@@ -70,7 +70,7 @@ pub fn store_in_settings(experiment: &mut Experiment) -> Result<()> {
 }
 
 /// The text of each of `wanted` that is a program and suits the robot.
-pub fn texts(experiment: &Experiment, wanted: &[Baseline]) -> Result<Vec<BaselineText>> {
+pub fn texts(experiment: &Experiment, wanted: &[&Baseline]) -> Result<Vec<BaselineText>> {
     if let Some(run) = &experiment.baselines.inherited_from
         && !experiment.has_replaced_task()
     {
@@ -106,14 +106,14 @@ fn stored_text<'a>(experiment: &'a Experiment, baseline: &Baseline) -> Option<&'
 }
 
 /// Tunes those of `wanted` that have neither a stored text nor factors.
-fn tune_missing(experiment: &Experiment, wanted: &[Baseline]) -> Result<()> {
+fn tune_missing(experiment: &Experiment, wanted: &[&Baseline]) -> Result<()> {
     let fitted = &experiment.baselines;
     let is_missing = |baseline: &&Baseline| {
         baseline.is_program()
             && stored_text(experiment, baseline).is_none()
             && fitted.factors(&experiment.task, baseline).is_none()
     };
-    let missing: Vec<&Baseline> = wanted.iter().filter(is_missing).collect();
+    let missing: Vec<&Baseline> = wanted.iter().copied().filter(is_missing).collect();
 
     // The lock must not be held here. Tuning shares threads with work that may ask for baselines.
     let found = tuning::factors_for(experiment, &missing)?;

@@ -111,9 +111,17 @@ impl<'a> FittedRobot<'a> {
             .any(|sensor| bearing(sensor).abs() - sensor.cone / 2.0 <= 50.0)
     }
 
-    /// Whether to read `BUMP`: the robot has a bumper, or no other way to tell that it is blocked.
-    pub fn uses_bumper(&self) -> bool {
-        self.model.inputs.contains(&InputGroup::Bump) || !self.sees_ahead()
+    /// What is above 0 when the latest move failed, if the robot can tell.
+    ///
+    /// It reads `BUMP` if it has a bumper, or no other way to tell that it is blocked.
+    pub fn bump(&self) -> Option<&'static str> {
+        let has_bumper = self.model.inputs.contains(&InputGroup::Bump) || !self.sees_ahead();
+        match (has_bumper, self.model.guard) {
+            (true, true) => Some("(MAX BUMP HELD)"),
+            (true, false) => Some("BUMP"),
+            (false, true) => Some("HELD"),
+            (false, false) => None,
+        }
     }
 
     /// The least range in a sector.
@@ -132,10 +140,9 @@ impl<'a> FittedRobot<'a> {
         } else {
             number(f64::MAX)
         };
-        if self.uses_bumper() {
-            if_at_most("BUMP", 0, range, 0)
-        } else {
-            range
+        match self.bump() {
+            Some(bump) => if_at_most(bump, 0, range, 0),
+            None => range,
         }
     }
 
@@ -164,6 +171,18 @@ impl<'a> FittedRobot<'a> {
     }
 
     // Moving.
+
+    pub fn period(&self) -> f64 {
+        self.model.period
+    }
+
+    pub fn top_speed(&self) -> f64 {
+        self.model.top_speed()
+    }
+
+    pub fn top_turn_rate(&self) -> f64 {
+        self.model.top_turn_rate()
+    }
 
     pub fn forward(&self) -> String {
         self.forward.name.clone()

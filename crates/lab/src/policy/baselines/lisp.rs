@@ -89,6 +89,15 @@ pub fn subtract(a: impl Display, b: impl Display) -> String {
     format!("(SUB {a} {b})")
 }
 
+pub fn multiply(a: impl Display, b: impl Display) -> String {
+    format!("(MUL {a} {b})")
+}
+
+/// One step at a speed and a turn rate.
+pub fn drive(speed: impl Display, turn_rate: impl Display) -> String {
+    format!("(DRIVE {speed} {turn_rate})")
+}
+
 pub fn min(a: impl Display, b: impl Display) -> String {
     format!("(MIN {a} {b})")
 }
@@ -100,5 +109,5 @@ pub fn abs(value: impl Display) -> String {
 
 /// A random number from 0 to `limit`.
 pub fn random_up_to(limit: f64) -> String {
-    format!("(MUL {RANDOM} {})", number(limit))
+    multiply(RANDOM, number(limit))
 }

@@ -1,9 +1,10 @@
 //! Baselines: designed controllers that evolved programs are compared with, and may start from.
 //!
-//! All but `frontier` are ordinary programs, whose text is generated for the experiment's robot.
+//! All but the planners are ordinary programs, whose text is generated for the experiment's robot.
 //! Each length, time and chance in a design is multiplied by one of its [`Factors`], which [`tune`]
 //! fits to the experiment.
 
+mod continuous;
 mod designs;
 mod fitted;
 mod fitted_robot;
@@ -14,7 +15,7 @@ pub(crate) use fitted::{FittedBaselines, store_in_settings};
 pub use fitted_robot::Factors;
 pub use tuning::{Effort, SHIPPED, tune};
 
-use super::{NamedProgram, Policy};
+use super::{NamedProgram, Planner, Policy};
 use crate::error::{Error, Result};
 use crate::experiment::Experiment;
 use evorover_gp::{Individual, Layers, parse, parse_layers};
@@ -28,41 +29,61 @@ pub struct Baseline {
     pub name: &'static str,
     /// A sentence that says how it behaves.
     pub summary: &'static str,
-    /// Writes its text for a robot. It is `None` for native code.
-    design: Option<fn(&FittedRobot) -> String>,
+    kind: Kind,
+}
+
+/// Writes a baseline's text for a robot.
+type Design = fn(&FittedRobot) -> String;
+
+enum Kind {
+    /// A program of named actions.
+    Discrete(Design),
+    /// A program that drives or steers. [`ALL`] includes it only for a real robot.
+    Continuous(Design),
+    Native(Planner),
 }
 
 /// Every baseline, in the order that results list them.
-pub const BASELINES: [Baseline; 6] = [
+pub const BASELINES: [Baseline; 8] = [
     Baseline {
         name: "random-walk",
         summary: "Straight runs of random length, and random turns.",
-        design: Some(designs::random_walk),
+        kind: Kind::Discrete(designs::random_walk),
     },
     Baseline {
         name: "bounce",
         summary: "Straight until something is near, then turns away.",
-        design: Some(designs::bounce),
+        kind: Kind::Discrete(designs::bounce),
     },
     Baseline {
         name: "wall-follower",
         summary: "Keeps a wall on its right.",
-        design: Some(designs::wall_follower),
+        kind: Kind::Discrete(designs::wall_follower),
     },
     Baseline {
         name: "mataric",
         summary: "Four subsumption layers in Mataric's style: stroll, avoid, align, correct.",
-        design: Some(designs::mataric),
+        kind: Kind::Discrete(designs::mataric),
     },
     Baseline {
         name: "sgba",
         summary: "Holds a preferred heading, and follows walls when that is blocked.",
-        design: Some(designs::sgba),
+        kind: Kind::Discrete(designs::sgba),
+    },
+    Baseline {
+        name: "spiral",
+        summary: "A vacuum's mix of spirals, straight runs and wall following.",
+        kind: Kind::Continuous(continuous::spiral),
+    },
+    Baseline {
+        name: "greedy",
+        summary: "Steers toward ground that its memory shows as new, and dislikes turning.",
+        kind: Kind::Continuous(continuous::greedy),
     },
     Baseline {
         name: "frontier",
         summary: "A reference: native code with a shared map, the true pose and a planner.",
-        design: None,
+        kind: Kind::Native(Planner::Frontier),
     },
 ];
 
@@ -71,7 +92,9 @@ impl Baseline {
     ///
     /// Returns `None` if it is native code, or if the robot cannot both go forward and turn.
     pub fn source(&self, experiment: &Experiment, factors: Factors) -> Option<(String, Factors)> {
-        let design = self.design?;
+        let (Kind::Discrete(design) | Kind::Continuous(design)) = self.kind else {
+            return None;
+        };
         let robot = FittedRobot::new(&experiment.robot, factors)?;
         let text = design(&robot);
         Some((text, robot.into_used_factors()))
@@ -84,13 +107,23 @@ impl Baseline {
     }
 
     fn is_program(&self) -> bool {
-        self.design.is_some()
+        !matches!(self.kind, Kind::Native(_))
     }
+}
+
+/// The baselines that [`ALL`] stands for.
+pub fn usual(experiment: &Experiment) -> Vec<&'static Baseline> {
+    let is_usual = |baseline: &&Baseline| match baseline.kind {
+        Kind::Discrete(_) => true,
+        Kind::Continuous(_) => experiment.robot.model.is_real(),
+        Kind::Native(_) => false,
+    };
+    BASELINES.iter().filter(is_usual).collect()
 }
 
 /// Every baseline that is a program and suits the robot, fitted to the experiment.
 pub fn programs(experiment: &Experiment) -> Result<Vec<NamedProgram>> {
-    load(experiment, &BASELINES)
+    load(experiment, &usual(experiment))
 }
 
 /// The baselines that `name` stands for, or `None` if it is no baseline's name.
@@ -102,24 +135,24 @@ pub(super) fn find(name: &str, experiment: &Experiment) -> Option<Result<Vec<Nam
     let baseline = BASELINES
         .iter()
         .find(|baseline| baseline.name.eq_ignore_ascii_case(name))?;
-    if !baseline.is_program() {
-        let frontier = NamedProgram {
-            policy: Policy::Frontier,
+    if let Kind::Native(planner) = baseline.kind {
+        let native = NamedProgram {
+            policy: Policy::Planner(planner),
             ..NamedProgram::new(name, Vec::new())
         };
-        return Some(Ok(vec![frontier]));
+        return Some(Ok(vec![native]));
     }
 
-    Some(match load(experiment, std::slice::from_ref(baseline)) {
+    Some(match load(experiment, &[baseline]) {
         Ok(programs) if programs.is_empty() => Err(Error::Input(format!(
-            "`{name}` needs a robot that can go forward and turn"
+            "`{name}` needs a robot that can go forward and turn, and has a body if it steers"
         ))),
         loaded => loaded,
     })
 }
 
 /// Those of `wanted` that are programs and suit the robot.
-fn load(experiment: &Experiment, wanted: &[Baseline]) -> Result<Vec<NamedProgram>> {
+fn load(experiment: &Experiment, wanted: &[&Baseline]) -> Result<Vec<NamedProgram>> {
     let mut programs = Vec::new();
     for baseline in fitted::texts(experiment, wanted)? {
         if let Some(individual) = parse_design(&baseline.text, experiment) {

@@ -5,10 +5,11 @@ use super::teammates::{PacketHit, Teammates};
 use crate::robot::{Body, RayPacket, Robot};
 use crate::sensors::Moment;
 use crate::simd::TeamShape;
-use crate::spatial::{PacketCursor, PacketQueue, VisibleSet};
+use crate::spatial::{BETWEEN_RAYS, PacketCursor, PacketQueue, VisibleSet};
 use crate::world::World;
 use fearless_simd::Simd;
 use glam::Vec2;
+use std::hint::select_unpredictable;
 
 pub struct Fans {
     /// The packets of the sensors that are wanted. A sensor's packets are neighbours.
@@ -38,7 +39,7 @@ impl Fans {
             rays: robot.rays.clone(),
             cursors: packets
                 .iter()
-                .map(|packet| PacketCursor::new(packet.rays.clone(), packet.reach))
+                .map(|packet| PacketCursor::new(packet.rays.clone(), packet.reach, packet.is_wedge))
                 .collect(),
             queue: PacketQueue::new(packets.len()),
             packet_hits: vec![PacketHit::default(); packets.len()],
@@ -68,7 +69,13 @@ impl Fans {
                 &mut self.packet_hits,
             );
         }
-        self.keep_nearest(moment.world.robot.model.sensors.len(), robot, body, hits);
+        self.keep_nearest(
+            simd,
+            moment.world.robot.model.sensors.len(),
+            robot,
+            body,
+            hits,
+        );
     }
 
     #[inline(always)]
@@ -116,8 +123,9 @@ impl Fans {
 
     /// Gives each sensor the nearest hit of its packets.
     #[inline(always)]
-    fn keep_nearest<T: TeamShape>(
+    fn keep_nearest<S: Simd, T: TeamShape>(
         &self,
+        simd: S,
         sensors: usize,
         robot: usize,
         body: &Body,
@@ -132,11 +140,22 @@ impl Fans {
         ]
         .map(|lanes| &mut lanes.as_flattened_mut()[robot * sensors..][..sensors]);
         let mut previous_sensor = usize::MAX;
-        for (packet, hit) in self.packets.iter().zip(&self.packet_hits) {
+        for ((packet, hit), cursor) in self
+            .packets
+            .iter()
+            .zip(&self.packet_hits)
+            .zip(&self.cursors)
+        {
             let sensor = packet.sensor;
             if sensor != previous_sensor || hit.range < range[sensor] {
                 let toward = match packet.cone_axis {
                     Some(axis) => body.facing.rotate(axis),
+                    None if packet.is_wedge => {
+                        // Both are worked out, since which one is wanted cannot be predicted.
+                        let on_ray = self.rays[packet.rays.start + hit.ray % BETWEEN_RAYS];
+                        let between = cursor.way_between_rays(simd) / hit.range;
+                        select_unpredictable(hit.ray == BETWEEN_RAYS, between, on_ray)
+                    }
                     None => self.rays[packet.rays.start + hit.ray],
                 };
                 x[sensor] = hit.from.x;

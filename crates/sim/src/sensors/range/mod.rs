@@ -60,6 +60,8 @@ pub struct RangeSensors<T> {
     position_noise: f32,
     has_range_noise: bool,
     has_dropouts: bool,
+    has_blind_zones: bool,
+    has_false_readings: bool,
     has_position_noise: bool,
 }
 
@@ -91,6 +93,8 @@ impl<T: TeamShape> RangeSensors<T> {
             position_noise,
             has_range_noise: robot.banks.iter().any(SensorBank::has_noise),
             has_dropouts: robot.banks.iter().any(SensorBank::has_dropouts),
+            has_blind_zones: robot.onboard.has_blind_zones,
+            has_false_readings: robot.banks.iter().any(SensorBank::has_false_readings),
             has_position_noise: position_noise != 0.0,
         }
     }
@@ -157,8 +161,19 @@ impl<T: TeamShape> RangeSensors<T> {
             noisy += exact.max(self.noise_floor)
                 * (load(simd, &bank.noise) * load(simd, self.noise.normal(draw, 0)));
         }
+        if !T::IS_FIXED && self.has_blind_zones {
+            has_echo &= noisy.simd_ge(load(simd, &bank.blind_within));
+        }
         let range = has_echo.select(noisy.max(min_range).min(max_range), max_range);
-        let increments = (range * load(simd, &bank.increments_per_unit) + 0.5).to_int::<i32x8<S>>();
+        let mut reported = range;
+        if !T::IS_FIXED && self.has_false_readings {
+            // A draw that is under the chance is still uniform below it, so it also sets the range.
+            let share = load(simd, self.noise.uniform(draw, 4)) / load(simd, &bank.false_readings);
+            let false_range = min_range + (max_range - min_range) * share;
+            reported = (share.simd_lt(1.0) & exact.simd_ge(max_range)).select(false_range, range);
+        }
+        let increments =
+            (reported * load(simd, &bank.increments_per_unit) + 0.5).to_int::<i32x8<S>>();
 
         let from_x = load(simd, &hits.x[chunk]);
         let from_y = load(simd, &hits.y[chunk]);

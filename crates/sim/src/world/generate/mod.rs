@@ -1,9 +1,9 @@
 //! Generators of floor plans. Each gives the same plan for the same random stream.
 
+mod buildings;
 mod ito;
 mod koza;
-mod office;
 
+pub use buildings::{field, home, office};
 pub use ito::{hall, maze, room};
 pub use koza::{irregular, koza_room};
-pub use office::office;

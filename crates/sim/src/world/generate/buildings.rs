@@ -1,4 +1,4 @@
-//! Buildings as a laser scan shows them: corridors, rooms, halls, racks and furniture.
+//! Offices, homes and open ground as a laser scan shows them, with their furniture.
 //!
 //! A building is divided again and again by walls and corridors, painted onto a grid of cells,
 //! roughened, and then traced as a scanned map would be. Lengths are in metres.
@@ -51,8 +51,47 @@ struct Canvas<'a, R> {
     rng: &'a mut R,
 }
 
-/// A building whose longer side is `size` metres. `scale` shrinks its doors, rooms and furniture.
+/// An office whose longer side is `size` metres. `scale` shrinks its doors, rooms and furniture.
 pub fn office(size: f64, scale: f64, rng: &mut impl Rng) -> Plan {
+    generate(size, scale, rng, |canvas, whole| {
+        canvas.room_size = canvas.rng.random_range(4.0..9.0);
+        canvas.clutter = canvas.rng.random_range(0.02..0.25);
+        canvas.divide(whole, 0);
+    })
+}
+
+/// A home, which has smaller rooms than an office. Some are bare, and some full of furniture.
+pub fn home(size: f64, scale: f64, rng: &mut impl Rng) -> Plan {
+    generate(size, scale, rng, |canvas, whole| {
+        canvas.room_size = canvas.rng.random_range(3.5..7.0);
+        canvas.clutter = canvas.rng.random_range(-0.1..0.45f64).max(0.0);
+        // Starting deeper makes corridors and open plans rarer, and the outline less regular.
+        canvas.divide(whole, 1);
+    })
+}
+
+/// Open ground, with things like beds, sheds, trees and fences on it.
+pub fn field(size: f64, scale: f64, rng: &mut impl Rng) -> Plan {
+    generate(size, scale, rng, |canvas, whole| {
+        canvas.clear(whole);
+        let square_metres = whole.size().element_product();
+        let count = square_metres * canvas.rng.random_range(0.0..0.25);
+        for _ in 0..count.round() as usize {
+            canvas.add_furniture(whole);
+        }
+        for _ in 0..canvas.rng.random_range(0..4) {
+            canvas.add_fence(whole);
+        }
+    })
+}
+
+/// Makes a solid canvas, lets `lay_out` open it up, and traces the largest free part.
+fn generate<R: Rng>(
+    size: f64,
+    scale: f64,
+    rng: &mut R,
+    lay_out: impl FnOnce(&mut Canvas<R>, Area),
+) -> Plan {
     let extent = DVec2::new(1.0, rng.random_range(0.5..0.9)) * size / scale;
     // Two solid cells lie round it.
     let cells = (extent / CELL + 4.0).floor();
@@ -61,18 +100,16 @@ pub fn office(size: f64, scale: f64, rng: &mut impl Rng) -> Plan {
         cols,
         is_free: vec![false; cols * cells.y as usize],
         doors: Vec::new(),
-        room_size: rng.random_range(4.0..9.0),
-        clutter: rng.random_range(0.02..0.25),
+        room_size: f64::MAX,
+        clutter: 0.0,
         rng,
     };
 
-    canvas.divide(
-        Area {
-            low: DVec2::splat(2.0 * CELL),
-            high: extent + 2.0 * CELL,
-        },
-        0,
-    );
+    let whole = Area {
+        low: DVec2::splat(2.0 * CELL),
+        high: extent + 2.0 * CELL,
+    };
+    lay_out(&mut canvas, whole);
     for door in std::mem::take(&mut canvas.doors) {
         canvas.clear(door);
     }
@@ -241,6 +278,14 @@ impl<R: Rng> Canvas<'_, R> {
             // A bin or a bag.
             _ => self.add_box(centre, half_size / 5.0, turn),
         }
+    }
+
+    /// Adds a thin wall, which is too short to cut the ground in two.
+    fn add_fence(&mut self, ground: Area) {
+        let centre = ground.low + ground.size() * DVec2::new(self.rng.random(), self.rng.random());
+        let half_length = ground.size().min_element() * self.rng.random_range(0.1..0.3);
+        let turn = unit_at(self.rng.random_range(0.0..3.2));
+        self.add_box(centre, DVec2::new(half_length, CELL), turn);
     }
 
     /// Adds racks, desks or pillars in rows, clear of the walls and with some missing.
