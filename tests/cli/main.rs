@@ -2,7 +2,10 @@
 //!
 //! This file holds what the tests share: a temporary folder to run commands in, and small inputs.
 
+mod arduino;
+mod aseba;
 mod bad_input;
+mod crazyflie;
 mod escape;
 mod export;
 mod losses;
@@ -175,6 +178,13 @@ fn shell(folder: &Path, script: &str) -> String {
     let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     assert!(output.status.success(), "{script}: {printed}");
     printed
+}
+
+/// A shell script in a network namespace of its own, for tools that listen on every interface.
+fn with_only_loopback(script: &str) -> Command {
+    let mut command = Command::new("unshare");
+    command.args(["-rn", "sh", "-ec", &format!("ip link set lo up; {script}")]);
+    command
 }
 
 /// Whether the shell command `check` finds an outside tool.

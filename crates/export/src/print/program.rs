@@ -25,7 +25,7 @@ pub fn program_body(syntax: &'static Syntax, controller: &Controller) -> String 
 
 struct Writer<'a> {
     syntax: &'static Syntax,
-    controller: &'a Controller,
+    controller: &'a Controller<'a>,
     page: Page,
 }
 
