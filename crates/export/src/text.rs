@@ -37,9 +37,9 @@ fn stem(name: &str) -> String {
 /// One line of ASCII that cannot end, extend or open a comment in any target.
 pub fn comment(text: &str) -> String {
     let is_safe = |character: char| {
-        character.is_ascii_alphanumeric() || " .,:;_+-=()/'#<>".contains(character)
+        character.is_ascii_alphanumeric() || " .,:;_+-=()/'#<>%".contains(character)
     };
-    text.replace('°', " deg")
+    text.replace('°', " deg").replace('"', "'")
         .replace(|character| !is_safe(character), "_")
 }
 

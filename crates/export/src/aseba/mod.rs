@@ -4,6 +4,7 @@
 mod bounds;
 mod program;
 mod spell;
+mod tighten;
 mod words;
 
 pub use bounds::{check_onboard, check_program};

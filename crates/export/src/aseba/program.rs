@@ -51,14 +51,13 @@ fn statements(controller: &Controller, block: &[Statement]) -> Result<Vec<Stmt>,
                 if steps > GREATEST as u32 {
                     return Err("an action in it takes more steps than 16 bits can count".into());
                 }
-                all.push(set("action", usize::from(motion) + 1));
-                all.extend(pause(steps as usize, resume));
+                all.extend(pause(usize::from(motion) + 1, steps as usize, resume));
             }
             Statement::Drive { speed, turn, resume } => {
                 let tenths = fold::binary(Operator::Divide, value(controller, turn), Expr::Number(100));
                 let arguments = vec![value(controller, speed), tenths];
                 all.push(Stmt::Call(Call { function: "command".into(), arguments }));
-                all.extend(pause(1, resume));
+                all.extend(pause(0, 1, resume));
             }
             Statement::Steer { .. } => unreachable!("the target has refused a program that steers"),
             Statement::Go(block) => all.push(set("block", block)),
@@ -67,8 +66,13 @@ fn statements(controller: &Controller, block: &[Statement]) -> Result<Vec<Stmt>,
     Ok(all)
 }
 
-fn pause(steps: usize, resume: usize) -> [Stmt; 3] {
-    [set("hold", steps), set("block", resume), Stmt::Return(None)]
+/// The template has set `hold` and `resume` to 0, which is what most actions want.
+fn pause(action: usize, steps: usize, resume: usize) -> Vec<Stmt> {
+    let mut statements = vec![set("action", action)];
+    statements.extend((steps > 1).then(|| set("hold", steps - 1)));
+    statements.extend((resume > 0).then(|| set("resume", resume)));
+    statements.push(Stmt::Return(None));
+    statements
 }
 
 fn value(controller: &Controller, slot: Slot) -> Expr {

@@ -4,6 +4,7 @@
 //! which is safe since nothing recurses. Aseba has no calls or choices inside an expression, so
 //! those are worked out first, into temporaries.
 
+use super::tighten::tighten;
 use crate::text::{comment, list};
 use crate::translate::ir::{Builtin, Call, Expr, Function, Home, Module, Operator, Place, Stmt, Tier};
 use std::collections::BTreeSet;
@@ -75,7 +76,13 @@ impl Writer<'_> {
         for (parameter, _) in &function.parameters {
             self.declare(parameter, None);
         }
-        self.block(&function.body);
+        let mut body = tighten(function);
+        // A subroutine returns at its end without being told to.
+        let result = body.pop_if(|last| matches!(last, Stmt::Return(Some(_))));
+        self.block(&body);
+        if let Some(Stmt::Return(Some(value))) = result {
+            self.give_result(&value);
+        }
     }
 
     fn line(&mut self, code: impl AsRef<str>) {
@@ -144,12 +151,16 @@ impl Writer<'_> {
             Stmt::Call(call) => self.call(call),
             Stmt::Return(value) => {
                 if let Some(value) = value {
-                    let result = self.declare("result", None);
-                    self.assign(&result, value);
+                    self.give_result(value);
                 }
                 self.line("return");
             }
         }
+    }
+
+    fn give_result(&mut self, value: &Expr) {
+        let result = self.declare("result", None);
+        self.assign(&result, value);
     }
 
     /// Aseba's own `for` takes only constant bounds.
@@ -192,8 +203,8 @@ impl Writer<'_> {
                 self.line(format!("{name} = {}.result", call.function));
             }
             Expr::Choose(parts) => self.choose(name, parts),
-            // Only a number can be stored. The right side of `&&` or `||` may be unsafe to work out.
-            Expr::Binary(operator @ (Operator::And | Operator::Or), operands) => {
+            // Aseba works out both sides of `and` and `or`.
+            Expr::Binary(operator @ (Operator::And | Operator::Or), operands) if can_fail(&operands[1]) => {
                 let [left, right] = (**operands).clone();
                 let (then, otherwise) = match operator {
                     Operator::And => (right, Expr::Truth(false)),
@@ -201,6 +212,7 @@ impl Writer<'_> {
                 };
                 self.choose(name, &[left, then, otherwise]);
             }
+            // Only a number can be stored.
             _ if is_test(value) => self.choose(name, &[value.clone(), Expr::Truth(true), Expr::Truth(false)]),
             _ => {
                 let value = self.value(value);
@@ -240,6 +252,10 @@ impl Writer<'_> {
     fn condition(&mut self, condition: &Expr) -> String {
         match condition {
             Expr::Binary(operator, operands) if operator.tier() == Tier::Comparison => self.operation(*operator, operands),
+            Expr::Binary(operator @ (Operator::And | Operator::Or), operands) if !can_fail(&operands[1]) => {
+                let [left, right] = operands.each_ref().map(|operand| self.condition(operand));
+                format!("({left}) {} ({right})", operator.word())
+            }
             Expr::Not(inner) => format!("{} == 0", self.operand(inner)),
             _ => format!("{} != 0", self.operand(condition)),
         }
@@ -286,4 +302,19 @@ impl Writer<'_> {
 /// Whether it is a truth that is worked out, and not one that is stored.
 fn is_test(value: &Expr) -> bool {
     matches!(value, Expr::Binary(..) | Expr::Not(_)) && value.is_truth()
+}
+
+/// Whether working it out could stop the machine, by an index out of bounds or a division by zero.
+fn can_fail(value: &Expr) -> bool {
+    let mut can_fail = false;
+    value.visit(&mut |part| {
+        can_fail |= matches!(
+            part,
+            Expr::Read(Place { index: Some(_), .. })
+                | Expr::Call(..)
+                | Expr::Builtin(Builtin::Scale, _)
+                | Expr::Binary(Operator::Divide | Operator::Remainder, _)
+        );
+    });
+    can_fail
 }

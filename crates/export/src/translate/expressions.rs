@@ -15,7 +15,7 @@ impl Translator<'_> {
                 _ => outside(code),
             },
             syn::Expr::Path(path) => self.named(&text_of(path)),
-            syn::Expr::Field(_) | syn::Expr::Index(_) => self.stored(code),
+            syn::Expr::Field(_) | syn::Expr::Index(_) => self.stored_value(code),
             syn::Expr::Paren(inner) => self.expression(&inner.expr),
             syn::Expr::Block(inner) => self.value_of(&inner.block),
             syn::Expr::Unary(unary) => self.unary(unary),

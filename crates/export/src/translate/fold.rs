@@ -79,6 +79,8 @@ pub fn builtin(builtin: Builtin, mut arguments: Vec<Expr>) -> Expr {
     match (builtin, &arguments[..]) {
         (Builtin::Min, &[Number(a), Number(b)]) => Number(a.min(b)),
         (Builtin::Max, &[Number(a), Number(b)]) => Number(a.max(b)),
+        (Builtin::Max, [Expr::Builtin(Builtin::Abs, _), Number(..=0)]) => arguments.swap_remove(0),
+        (Builtin::Min, [Expr::Builtin(Builtin::Abs, _), Number(..=0)]) => arguments.swap_remove(1),
         (Builtin::Abs, &[Number(a)]) => Number(a.wrapping_abs()),
         (Builtin::Scale, [Number(0), _, _] | [_, Number(0), _]) => Number(0),
         (Builtin::Scale, &[Number(a), Number(b), Number(c)]) if c != 0 => Number(scale(a, b, c)),

@@ -270,6 +270,17 @@ impl Function {
         reads
     }
 
+    /// The fields that it sets to anything but zero.
+    pub fn fields_changed(&self) -> Vec<String> {
+        let mut fields = Vec::new();
+        self.visit_statements(|statement| match statement {
+            Stmt::Assign(_, Expr::Number(0) | Expr::Truth(false)) => {}
+            Stmt::Assign(place, _) if place.home == Home::State => fields.push(place.name.clone()),
+            _ => {}
+        });
+        fields
+    }
+
     /// The names of the functions that it calls.
     pub fn callees(&self) -> Vec<String> {
         let mut callees = Vec::new();

@@ -25,10 +25,11 @@ mod tests;
 
 pub use places::row_name;
 
-use ir::Module;
+use ir::{Function, Module};
 use items::{Fault, Items};
 use scope::Scope;
 use serde_json::{Map, Value};
+use std::collections::BTreeSet;
 
 /// What to translate, and for which robot.
 pub struct Job<'a> {
@@ -40,7 +41,7 @@ pub struct Job<'a> {
     pub lengths: &'a [(&'a str, usize)],
     /// The functions that the rest of the export calls.
     pub entries: &'a [&'a str],
-    /// The fields that it uses, each with a row if it is an array of arrays.
+    /// The fields that it uses, each with a row if it is an array of arrays. It writes only arrays.
     pub used: &'a [(&'a str, Option<usize>)],
 }
 
@@ -48,6 +49,8 @@ struct Translator<'a> {
     items: &'a Items,
     settings: &'a Map<String, Value>,
     lengths: &'a [(&'a str, usize)],
+    /// The plain fields that may be other than zero.
+    changing: &'a BTreeSet<String>,
     module: Module,
     /// The names in the function in hand.
     scope: Scope,
@@ -55,25 +58,40 @@ struct Translator<'a> {
     callers: Vec<String>,
 }
 
+/// A plain field that is only ever set to zero is a constant, as the sideways speed of a robot with
+/// wheels is. All are taken to be so at first, and the code is read again until that holds.
 pub fn translate(job: &Job) -> Result<Module, Fault> {
     let items = Items::parse(job.sources)?;
+    let mut changing = BTreeSet::new();
+    loop {
+        let module = translate_once(job, &items, &changing)?;
+        let known = changing.len();
+        changing.extend(module.functions.iter().flat_map(Function::fields_changed));
+        if changing.len() == known {
+            let mut module = module;
+            let name = |&(name, row): &(&str, Option<usize>)| row.map_or(name.into(), |row| row_name(name, row));
+            let used: Vec<String> = job.used.iter().map(name).collect();
+            prune::prune(&mut module, job.entries, &used);
+            return Ok(module);
+        }
+    }
+}
+
+fn translate_once(job: &Job, items: &Items, changing: &BTreeSet<String>) -> Result<Module, Fault> {
     let mut translator = Translator {
-        items: &items,
+        items,
         settings: job.settings,
         lengths: job.lengths,
+        changing,
         module: Module::default(),
         scope: Scope::default(),
         callers: Vec::new(),
     };
-
-    let mut used = Vec::new();
     for &(name, row) in job.used {
-        used.push(translator.declare_field(name, row)?.name);
+        translator.declare_field(name, row)?;
     }
     for entry in job.entries {
         translator.function(entry, &[])?;
     }
-    let mut module = translator.module;
-    prune::prune(&mut module, job.entries, &used);
-    Ok(module)
+    Ok(translator.module)
 }

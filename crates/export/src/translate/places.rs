@@ -1,6 +1,6 @@
 //! Translates what is stored: the robot's settings, the state's fields and local arrays.
 
-use super::ir::{Expr, Field, Home, Operator, Place, Table};
+use super::ir::{Expr, Field, Home, Kind, Operator, Place, Table};
 use super::items::{Fault, kind_of, outside, text_of};
 use super::scope::Binding;
 use super::{Translator, fold};
@@ -17,14 +17,28 @@ pub fn row_name(field: &str, row: usize) -> String {
 impl Translator<'_> {
     /// The left side of an assignment.
     pub fn place(&mut self, code: &syn::Expr) -> Result<Place, Fault> {
-        match self.expression(code)? {
+        let target = match code {
+            syn::Expr::Field(_) => self.stored(code)?,
+            _ => self.expression(code)?,
+        };
+        match target {
             Expr::Read(place) if place.home != Home::Table => Ok(place),
             _ => outside(code),
         }
     }
 
+    /// The value of a field or an element.
+    pub fn stored_value(&mut self, code: &syn::Expr) -> Result<Expr, Fault> {
+        Ok(match self.stored(code)? {
+            Expr::Read(Place { home: Home::State, name, kind, index: None }) if !self.changing.contains(&name) => {
+                if kind == Kind::Truth { Expr::Truth(false) } else { Expr::Number(0) }
+            }
+            value => value,
+        })
+    }
+
     /// A field or a variable, with its indices.
-    pub fn stored(&mut self, code: &syn::Expr) -> Result<Expr, Fault> {
+    fn stored(&mut self, code: &syn::Expr) -> Result<Expr, Fault> {
         let mut base = code;
         let mut indices = Vec::new();
         while let syn::Expr::Index(element) = base {

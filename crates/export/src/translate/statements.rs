@@ -82,7 +82,7 @@ impl Translator<'_> {
         };
         let place = self.place(&update.left)?;
         let change = self.expression(&update.right)?;
-        let value = fold::binary(operator, Expr::Read(place.clone()), change);
+        let value = fold::binary(operator, self.expression(&update.left)?, change);
         Ok(Stmt::Assign(place, value))
     }
 
