@@ -37,7 +37,7 @@ pub use evaluate::{
 };
 pub use experiment::{Case, CaseId, Cases, Experiment, Novelty, Origin, Source};
 pub use policy::{
-    Compiled, NamedProgram, OccupancyGrid, Policy, View, Weights, baselines, load_program,
+    Compiled, NamedProgram, OccupancyGrid, Planner, Policy, View, Weights, baselines, load_program,
     load_programs,
 };
 pub use search::{Champion, Evolution, Generation, ScoredProgram, SearchHistory, Tested, Work};

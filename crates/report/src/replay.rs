@@ -5,9 +5,9 @@
 
 use crate::colour::{FLOOR, INK, MISSED, REACHED, SERIES, SOLID, WALL, hex};
 use crate::outline::{Polyline, Rings, loose_walls};
-use evorover_gp::{Op, Program, RuleLine, rule_lines};
+use evorover_gp::{Input, Op, Program, RuleLine, rule_lines};
 use evorover_lab::{Case, Detail, Experiment, Moment, Policy, Trace};
-use evorover_sim::{Pose, Sensor, Targets, Vec2};
+use evorover_sim::{Command, Pose, Sensor, Targets, Vec2};
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::collections::HashMap;
@@ -58,9 +58,10 @@ struct Header<'a> {
     target_size: f64,
     /// Each sensor's offset ahead and to the left, and its angle and cone in radians.
     sensors: Vec<[f64; 4]>,
-    /// The name, unit and meaning of each input that is shown.
-    inputs: Vec<[&'a str; 3]>,
-    actions: Vec<&'a str>,
+    /// The name, unit and meaning of each value that is shown.
+    inputs: Vec<[String; 3]>,
+    /// The robot's actions, then `DRIVE`, and then `STEER` in each direction.
+    actions: Vec<String>,
     colours: Value,
 }
 
@@ -148,7 +149,9 @@ pub fn to_json(experiment: &Experiment, trace: &Trace, policy: &Policy) -> Strin
             0 => Vec::new(),
             count => rule_lines(&trees[robot % count], &experiment.vocabulary),
         };
-        decisions.push(pack_decisions(&lines, moments, &inputs, &mut paths));
+        decisions.push(pack_decisions(
+            experiment, &lines, moments, &inputs, &mut paths,
+        ));
     }
 
     let rings = Rings::of(world);
@@ -170,22 +173,104 @@ pub fn to_json(experiment: &Experiment, trace: &Trace, policy: &Policy) -> Strin
     json.replace('<', "\\u003c")
 }
 
-/// The inputs to show, by index: every range sensor, and whatever else a tree reads.
-fn shown_inputs(experiment: &Experiment, trees: &[Program]) -> Vec<usize> {
-    let sensor_count = experiment.robot.model.sensors.len();
-    let is_read = |input: usize| {
-        let mut ops = trees.iter().flat_map(|tree| tree.root().ops());
-        ops.any(|op| op == Op::Input(input as u16))
+/// A value that the replay shows in each frame.
+#[derive(Clone, Copy)]
+enum Shown {
+    Input(usize),
+    /// A direction terminal, in the direction that was chosen.
+    Direction(usize),
+    /// The command after the guard.
+    Speed,
+    TurnRate,
+}
+
+impl Shown {
+    /// Its name, unit and meaning.
+    fn label(self, experiment: &Experiment) -> [String; 3] {
+        let of_input =
+            |input: &Input| [&input.name, &input.unit, &input.meaning].map(String::clone);
+        let of_command = |name: &str, unit: &str| {
+            [
+                name.into(),
+                format!("{unit}/s"),
+                "as commanded, after the guard".into(),
+            ]
+        };
+        match self {
+            Self::Input(index) => of_input(&experiment.vocabulary.inputs()[index]),
+            Self::Direction(row) => of_input(&experiment.vocabulary.directions()[row]),
+            Self::Speed => of_command("speed", &experiment.robot.model.unit_name),
+            Self::TurnRate => of_command("turn", "°"),
+        }
+    }
+
+    /// In thousandths.
+    fn value(self, moment: &Moment) -> i32 {
+        let [speed, _, turn] = moment.onboard.command;
+        match self {
+            Self::Input(index) => moment.inputs[index],
+            Self::Direction(row) => moment.onboard.chosen.get(row).copied().unwrap_or(0),
+            Self::Speed => speed,
+            Self::TurnRate => turn.saturating_mul(100),
+        }
+    }
+}
+
+/// Every range sensor, whatever else a tree reads, and a real robot's command.
+fn shown_inputs(experiment: &Experiment, trees: &[Program]) -> Vec<Shown> {
+    let model = &experiment.robot.model;
+    let vocabulary = &experiment.vocabulary;
+    let is_read = |op: Op| {
+        trees
+            .iter()
+            .any(|tree| tree.root().ops().any(|read| read == op))
     };
-    (0..experiment.vocabulary.inputs().len())
-        .filter(|&input| input < sensor_count || is_read(input))
-        .collect()
+
+    let inputs = (0..vocabulary.inputs().len())
+        .filter(|&input| input < model.sensors.len() || is_read(Op::Input(input as u16)));
+    let directions =
+        (0..vocabulary.directions().len()).filter(|&row| is_read(Op::Direction(row as u8)));
+    let mut shown: Vec<Shown> = inputs
+        .map(Shown::Input)
+        .chain(directions.map(Shown::Direction))
+        .collect();
+    if model.is_real() || is_read(Op::Drive) {
+        shown.extend([Shown::Speed, Shown::TurnRate]);
+    }
+    shown
+}
+
+/// The names of all that a robot can do, in the order of [`action_number`].
+fn action_names(experiment: &Experiment) -> Vec<String> {
+    let named = experiment
+        .robot
+        .model
+        .actions
+        .iter()
+        .map(|action| action.name.to_uppercase());
+    let steered = experiment
+        .robot
+        .onboard
+        .angle
+        .map(|tenths| format!("STEER {:+}°", tenths / 10));
+    named.chain(["DRIVE".into()]).chain(steered).collect()
+}
+
+/// A command's place among the [`action_names`], or -1 for standing still.
+fn action_number(command: Command, experiment: &Experiment) -> i32 {
+    let named_count = experiment.robot.model.actions.len() as i32;
+    match command {
+        Command::Stop => -1,
+        Command::Action(action) => action.into(),
+        Command::Velocity(_) | Command::Drive(_) => named_count,
+        Command::Steer(direction) => named_count + 1 + i32::from(direction),
+    }
 }
 
 fn pack_header<'a>(
     experiment: &'a Experiment,
     trace: &Trace,
-    shown_inputs: &[usize],
+    shown_inputs: &[Shown],
     quantum: Quantum,
 ) -> Header<'a> {
     let world = &trace.case.instance.world;
@@ -197,11 +282,7 @@ fn pack_header<'a>(
     let target_scale = if is_tiled { 0.94 } else { 1.05 };
 
     let sensors = model.sensors.iter().map(|sensor| quantum.sensor(sensor));
-    let inputs = shown_inputs.iter().map(|&index| {
-        let input = &experiment.vocabulary.inputs()[index];
-        [&input.name, &input.unit, &input.meaning].map(String::as_str)
-    });
-    let actions = experiment.vocabulary.actions().iter();
+    let inputs = shown_inputs.iter().map(|shown| shown.label(experiment));
 
     Header {
         quantum: quantum.0.into(),
@@ -217,7 +298,7 @@ fn pack_header<'a>(
         target_size: f64::from(targets.size() / quantum.0 * target_scale),
         sensors: sensors.collect(),
         inputs: inputs.collect(),
-        actions: actions.map(|action| action.name.as_str()).collect(),
+        actions: action_names(experiment),
         colours: colours(),
     }
 }
@@ -257,9 +338,10 @@ fn pack_gains(trace: &Trace, quantum: Quantum) -> Vec<i32> {
 
 /// Packs one robot's moments, and adds to `paths` each path through `lines` that it took.
 fn pack_decisions(
+    experiment: &Experiment,
     lines: &[RuleLine],
     moments: &[Moment],
-    shown_inputs: &[usize],
+    shown_inputs: &[Shown],
     paths: &mut Vec<Vec<usize>>,
 ) -> Decisions {
     let indented = |line: &RuleLine| ["  ".repeat(line.depth) + &line.text, line.notes.join("; ")];
@@ -276,13 +358,13 @@ fn pack_decisions(
             paths.push(path_through(lines, &moment.nodes));
             paths.len() - 1
         });
-        let readings = shown_inputs.iter().map(|&input| moment.inputs[input]);
+        let readings = shown_inputs.iter().map(|shown| shown.value(moment));
 
         decisions.paths.push(path);
         decisions.inputs.extend(readings);
         decisions
             .motions
-            .push(moment.command.action().map_or(-1, i32::from));
+            .push(action_number(moment.command, experiment));
     }
     decisions
 }

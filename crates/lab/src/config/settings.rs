@@ -117,9 +117,10 @@ impl Settings {
             memory
                 .fine
                 .get_or_insert(spanning.clamp(radius / 2.0, 2.0 * radius));
-            memory.coarse.get_or_insert(self.scaled_length(1.0));
+            let coarse = *memory.coarse.get_or_insert(self.scaled_length(1.0));
+            memory.coarse_step.get_or_insert(coarse);
         } else {
-            memory.fine.get_or_insert(self.scaled_length(0.6));
+            memory.fine.get_or_insert(self.scaled_length(0.4));
             memory.coarse.get_or_insert(self.scaled_length(3.0));
         }
         robot

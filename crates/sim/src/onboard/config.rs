@@ -71,6 +71,20 @@ pub struct Config {
     /// The further room that each speed needs, from the lowest up.
     pub stopping_distance: [i32; SPEED_LEVELS],
 
+    // The gaps between the sensors of a robot that goes sideways.
+    pub minds_gaps: bool,
+    /// The two edges of each sensor's cone, as unit vectors.
+    pub edge_x: Vec<i32>,
+    pub edge_y: Vec<i32>,
+    /// The rise in a reading that shows that something has left its cone.
+    pub least_jump: i32,
+    /// How far off a point is worth remembering, for how many steps, and how wide a berth it gets.
+    pub farthest_point: i32,
+    pub point_lifetime: i32,
+    pub point_radius: i32,
+    /// The thousandths of the way to its command that the velocity goes in a step.
+    pub response: i32,
+
     // Steering.
     /// The sine of each whole degree up to 90, as a part of a unit vector.
     pub sines: Vec<i32>,
@@ -89,7 +103,7 @@ pub struct Config {
     pub steer_speed: [i32; DIRECTIONS],
     pub steer_left: [i32; DIRECTIONS],
     pub steer_turn: [i32; DIRECTIONS],
-    /// The sign of the turn for a direction that needs a turn on the spot, and otherwise 0.
+    /// The sign of the turn for a direction that needs a sharp one, and otherwise 0.
     pub spin: [i32; DIRECTIONS],
     /// The steps of travel for which the way into a bump stays shut.
     pub bump_steps: i32,
@@ -139,6 +153,7 @@ impl Config {
         config.fit_limits(model);
         config.fit_sensors(model);
         config.fit_guard(model);
+        config.fit_gaps(model);
         config.fit_directions(model);
         config.fit_steering(model);
         config.fit_memory(model);
@@ -149,6 +164,7 @@ impl Config {
     pub fn new_state(&self) -> State {
         State {
             doubt: vec![0; self.sensors],
+            earlier_readings: vec![0; self.sensors],
             ..State::default()
         }
     }
@@ -228,7 +244,7 @@ impl Config {
     }
 
     fn fit_guard(&mut self, model: &Model) {
-        let radius = model.radius + model.guard_margin.unwrap_or(0.15 * model.radius);
+        let radius = model.radius + model.margin();
         self.has_guard = model.guard;
         for (sensor, &farthest) in model.sensors.iter().zip(&self.farthest) {
             let limit = |bearing| thousandths(in_way_within(sensor, radius, bearing)).min(farthest);
@@ -257,6 +273,26 @@ impl Config {
         });
     }
 
+    fn fit_gaps(&mut self, model: &Model) {
+        /// Thousandths. The product of a greater length and a unit vector could overflow.
+        const FARTHEST: i32 = 1 << 19;
+        const LIFETIME_SECONDS: f64 = 10.0;
+
+        self.minds_gaps = model.guard && model.can_sidestep();
+        for sensor in &model.sensors {
+            for side in [-0.5, 0.5] {
+                let edge = unit_at((sensor.angle + side * sensor.cone).to_radians());
+                self.edge_x.push(unit_part(edge.x));
+                self.edge_y.push(unit_part(edge.y));
+            }
+        }
+        self.least_jump = thousandths(3.0 * model.top_speed() * model.period);
+        self.farthest_point = thousandths(8.0 * (model.radius + model.margin())).min(FARTHEST);
+        self.point_lifetime = (LIFETIME_SECONDS / model.period) as i32;
+        self.point_radius = thousandths(model.radius + 0.6 * model.margin());
+        self.response = thousandths(model.response());
+    }
+
     fn fit_directions(&mut self, model: &Model) {
         let sensor_at = |bearing| sensor_toward(model, bearing).unwrap_or(model.sensors.len());
         self.angle = BEARINGS.map(tenths);
@@ -280,9 +316,17 @@ impl Config {
 
     /// The robot goes along one of its axes, and turns that axis toward the direction.
     fn fit_steering(&mut self, model: &Model) {
-        let gain = model.steering.gain.unwrap_or(0.45 / model.period);
-        let spin_angle = model.steering.spin_angle.unwrap_or(75.0);
+        /// Degrees. A turn this sharp is finished before one the other way begins.
+        const SHARP: f64 = 85.0;
+
+        // A higher gain than one over the robot's delays would make it weave.
         let top_turn_rate = model.top_turn_rate();
+        let spin_up_time = model
+            .max_turn_acceleration
+            .map_or(0.0, |rate| top_turn_rate / rate);
+        let delays = (model.lag + 1).max(2) as f64 * model.period + spin_up_time / 2.0;
+        let gain = model.steering.gain.unwrap_or(1.0 / delays);
+        let spin_angle = model.steering.spin_angle.unwrap_or(110.0);
 
         for (direction, bearing) in BEARINGS.into_iter().enumerate() {
             let nearest_axis = 90.0 * (bearing / 90.0).round();
@@ -302,7 +346,7 @@ impl Config {
             self.steer_speed[direction] = thousandths(velocity.x);
             self.steer_left[direction] = thousandths(velocity.y);
             self.steer_turn[direction] = tenths(turn);
-            self.spin[direction] = if slowing == 1.0 {
+            self.spin[direction] = if to_turn.abs() >= spin_angle.min(SHARP) {
                 to_turn.signum() as i32
             } else {
                 0

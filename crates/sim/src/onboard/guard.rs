@@ -3,6 +3,7 @@
 //! The guard cuts the speed to what lets the body stop within the free distance. It leaves the
 //! turn alone, so a robot that it holds can always turn away. It needs no odometry.
 
+use super::gaps::{POINTS, mind_gaps};
 use super::{Config, DIRECTIONS, scale};
 
 /// The directions along the robot's axes.
@@ -30,6 +31,15 @@ pub struct State {
     pub free: [i32; DIRECTIONS],
     /// For each sensor, how likely it is that something is in its blind zone.
     pub doubt: Vec<i32>,
+    /// For a robot with gaps between its sensors: the readings of the step before, an estimate of
+    /// its velocity, and the points that it remembers with the steps that each has left.
+    pub earlier_readings: Vec<i32>,
+    pub course_x: i32,
+    pub course_y: i32,
+    pub point_x: [i32; POINTS],
+    pub point_y: [i32; POINTS],
+    pub point_steps: [i32; POINTS],
+    pub next_point: usize,
 }
 
 /// Works out how far the body could go in each direction.
@@ -47,6 +57,9 @@ pub fn measure_room(config: &Config, state: &mut State, readings: &[i32]) {
     }
     for direction in 0..DIRECTIONS {
         state.free[direction] = free[direction];
+    }
+    if config.minds_gaps {
+        mind_gaps(config, state, readings);
     }
 }
 

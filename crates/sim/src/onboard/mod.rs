@@ -12,9 +12,9 @@
 //! Lengths are thousandths of the robot's unit, and angles are tenths of a degree. Rates are by
 //! the second. A *direction* is a place in [`Config::angle`].
 //!
-//! The files `blind_zone`, `guard`, `steering` and `memory` are the ones that are translated. They
-//! keep to a small part of Rust: integers, booleans, arrays, `if`, `for` over a range, calls,
-//! `min`, `max`, `abs`, `clamp` and [`scale`]. The first two also keep to 16 bits for a small robot.
+//! The files in [`SOURCES`] are the ones that are translated. They keep to a small part of Rust:
+//! integers, booleans, arrays, `if`, `for` over a range, calls, `min`, `max`, `abs`, `clamp` and
+//! [`scale`]. `blind_zone` and `guard` also keep to 16 bits for a small robot.
 
 #![allow(
     clippy::needless_range_loop,
@@ -26,6 +26,7 @@
 
 mod blind_zone;
 mod config;
+mod gaps;
 mod guard;
 mod memory;
 mod room_tables;
@@ -40,7 +41,8 @@ pub use steering::{DIRECTIONS, Steering, best_direction, steer, survey};
 pub use terminals::{DIRECTION_TERMINALS, DirectionTerminal, Recall};
 
 /// The name and text of each file that exports translate.
-pub const SOURCES: [(&str, &str); 4] = [
+pub const SOURCES: [(&str, &str); 5] = [
+    ("gaps", include_str!("gaps.rs")),
     ("blind_zone", include_str!("blind_zone.rs")),
     ("guard", include_str!("guard.rs")),
     ("steering", include_str!("steering.rs")),

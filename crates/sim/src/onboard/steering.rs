@@ -1,6 +1,6 @@
 //! Direction scoring: describes the directions round the robot, and drives toward the best.
 
-use super::guard::{BEHIND, within_half_turn};
+use super::guard::{AHEAD, BEHIND, within_half_turn};
 use super::{Config, State, drive};
 
 /// How many directions a `STEER` scores.
@@ -36,7 +36,7 @@ pub struct Steering {
     /// The heading by odometry now, and that of the direction that was chosen last.
     pub heading: i32,
     pub chosen_heading: i32,
-    /// 1 or -1 during a turn on the spot to the left or right, and otherwise 0.
+    /// 1 or -1 during a sharp turn to the left or right, and otherwise 0.
     pub spin: i32,
     /// The heading toward the latest bump, and the steps of travel for which that way stays shut.
     pub bump_heading: i32,
@@ -199,6 +199,10 @@ pub fn steer(config: &Config, state: &mut State, steering: &mut Steering, direct
     steering.spin = spin;
     steering.chosen_heading = within_half_turn(steering.heading + config.angle[direction]);
 
-    let speed = config.steer_speed[direction];
+    let mut speed = config.steer_speed[direction];
+    // With no guard to stop it, a robot would go on into what is ahead while it turned away.
+    if !config.has_guard && steering.terminals[FREE][AHEAD] < config.least_free {
+        speed = speed.min(0);
+    }
     drive(config, state, speed, config.steer_left[direction], turn);
 }

@@ -63,9 +63,7 @@ impl Drive {
             arc_per_degree: wheels.map_or(0.0, |wheels| wheels.outer_speed(0.0, 1.0) as f32),
             arc_change: change(model.max_acceleration),
             turn_change: change(model.max_turn_acceleration),
-            response: model
-                .response_time
-                .map_or(1.0, |time| 1.0 - libm::exp(-period / time)) as f32,
+            response: model.response() as f32,
             noise: model.motion_noise as f32,
             slip: mismatch.slip as f32,
             veer: if is_measured { 0.0 } else { drift },

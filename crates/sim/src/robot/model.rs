@@ -336,6 +336,17 @@ impl Model {
             .map_or(0.0, |rate| self.top_speed() / rate)
     }
 
+    /// The share of the way to its command that its velocity would go in a step.
+    pub fn response(&self) -> f64 {
+        self.response_time
+            .map_or(1.0, |time| 1.0 - libm::exp(-self.period / time))
+    }
+
+    /// The room that the guard and `FREE` leave round the body.
+    pub fn margin(&self) -> f64 {
+        self.guard_margin.unwrap_or(0.15 * self.radius)
+    }
+
     /// The seconds by which its oldest reading is late.
     pub fn reading_age(&self) -> f64 {
         let waiting = if self.in_turn {

@@ -53,6 +53,8 @@ pub struct OnboardRecord {
     pub bumper: i32,
     /// The speed ahead, the speed to the left and the turn rate, after the guard.
     pub command: [i32; 3],
+    /// After a `STEER`, each direction terminal's value in the direction that was chosen.
+    pub chosen: Vec<i32>,
 }
 
 pub struct Rig {
@@ -165,6 +167,13 @@ impl Rig {
         }
         if let Some(record) = &mut self.record {
             record.command = now;
+            record.chosen.clear();
+            if let (Command::Steer(direction), Some((_, steering))) = (command, &self.steering) {
+                let rows = steering.terminals.iter();
+                record
+                    .chosen
+                    .extend(rows.map(|row| row[usize::from(direction)]));
+            }
         }
     }
 

@@ -3,9 +3,8 @@
 use crate::tree::{Op, Vocabulary};
 
 /// Words of the notation. A name that is one of them is written between backticks.
-const KEYWORDS: [&str; 14] = [
-    "if", "then", "else", "and", "or", "is", "head", "range", "drive", "min", "max", "do", "robot",
-    "over",
+const KEYWORDS: [&str; 13] = [
+    "if", "then", "else", "and", "or", "is", "head", "drive", "min", "max", "do", "robot", "over",
 ];
 
 /// The unit of a timer.

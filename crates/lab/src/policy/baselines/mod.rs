@@ -44,7 +44,7 @@ enum Kind {
 }
 
 /// Every baseline, in the order that results list them.
-pub const BASELINES: [Baseline; 8] = [
+pub const BASELINES: [Baseline; 9] = [
     Baseline {
         name: "random-walk",
         summary: "Straight runs of random length, and random turns.",
@@ -84,6 +84,11 @@ pub const BASELINES: [Baseline; 8] = [
         name: "frontier",
         summary: "A reference: native code with a shared map, the true pose and a planner.",
         kind: Kind::Native(Planner::Frontier),
+    },
+    Baseline {
+        name: "lanes",
+        summary: "A reference for sweeping: back-and-forth lanes, from the true pose and the known map.",
+        kind: Kind::Native(Planner::Lanes),
     },
 ];
 
@@ -136,6 +141,9 @@ pub(super) fn find(name: &str, experiment: &Experiment) -> Option<Result<Vec<Nam
         .iter()
         .find(|baseline| baseline.name.eq_ignore_ascii_case(name))?;
     if let Kind::Native(planner) = baseline.kind {
+        if let Some(needed) = planner.lacks(experiment) {
+            return Some(Err(Error::Input(format!("`{name}` needs {needed}"))));
+        }
         let native = NamedProgram {
             policy: Policy::Planner(planner),
             ..NamedProgram::new(name, Vec::new())

@@ -110,12 +110,20 @@ pub fn tune(
     // A larger team or a longer episode tells no more about a baseline's factors.
     const MAX_ROBOTS: usize = 4;
     const MAX_ROBOT_STEPS: usize = 40_000;
+    /// A real robot's step costs many times as much, and a brief search must stay brief.
+    const MAX_BRIEF_REAL_STEPS: usize = 5000;
 
     let robots = experiment.settings.team.size.min(MAX_ROBOTS);
     let mut experiment = experiment.with_seed(SEED);
     experiment.settings.team.size = robots;
 
-    let max_steps = (MAX_ROBOT_STEPS / robots) as u32;
+    let is_brief_and_real = effort.is_none() && experiment.robot.model.is_real();
+    let max_robot_steps = if is_brief_and_real {
+        MAX_BRIEF_REAL_STEPS
+    } else {
+        MAX_ROBOT_STEPS
+    };
+    let max_steps = (max_robot_steps / robots) as u32;
     let usual_steps = experiment.settings.usual_steps().min(max_steps.into()) as usize;
     let mut effort = effort.unwrap_or(Effort::brief(usual_steps * robots));
 

@@ -1,7 +1,7 @@
 //! The map that a planning team shares: occupancy, distance from walls, and the cheapest routes.
 
 use super::occupancy_grid::{OccupancyGrid, Weights};
-use evorover_sim::{Grid, Vec2};
+use evorover_sim::{Grid, Vec2, World};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -17,21 +17,25 @@ const WEIGHTS: Weights = Weights {
 const STRAIGHT: u32 = 5;
 const DIAGONAL: u32 = 7;
 
+/// The cost of a unit of that length, far from any wall.
+const OPEN_RATE: u32 = 4;
+
 pub struct RouteMap {
     pub occupancy: OccupancyGrid,
     pub walls_near: Inflation,
-    /// For each cell, whether a robot's tool has passed over it.
-    pub is_visited: Vec<bool>,
+    /// For each cell, the latest step in which a robot's tool passed over it, or 0.
+    visits: Vec<u32>,
     nodes: Vec<SearchNode>,
     searches: u32,
 }
 
-/// For each cell, how many wall cells are within two distances of it.
+/// For each cell, how many wall cells are next to it, and how many are within two distances of it.
 pub struct Inflation {
     grid: Grid,
     /// The distances in cells: that which the body needs, and that which it would rather keep.
     pub needed: f32,
     preferred: f32,
+    within_one: Vec<u16>,
     within_needed: Vec<u16>,
     within_preferred: Vec<u16>,
 }
@@ -51,10 +55,22 @@ pub enum Verdict {
     Goal {
         target: usize,
     },
-    /// A goal to take only if there is no other.
-    Fallback {
+    /// The goal, unless a later cell is better.
+    BestSoFar {
         target: usize,
     },
+    /// No later cell can be better.
+    Enough,
+}
+
+impl Verdict {
+    pub fn goal_if(is_goal: bool, target: usize) -> Self {
+        if is_goal {
+            Self::Goal { target }
+        } else {
+            Self::Nothing
+        }
+    }
 }
 
 pub struct Route {
@@ -66,6 +82,11 @@ pub struct Route {
 impl Inflation {
     pub fn is_too_tight(&self, cell: usize) -> bool {
         self.within_needed[cell] > 0
+    }
+
+    /// Walls are mapped as scattered points. This closes the gaps between them.
+    pub fn is_beside_wall(&self, cell: usize) -> bool {
+        self.within_one[cell] > 0
     }
 
     pub fn crowding(&self, cell: usize) -> u16 {
@@ -80,6 +101,9 @@ impl Inflation {
         grid.each_in_box(centre - reach, centre + reach, |col, row| {
             let cell = grid.cell_at(col, row);
             let distance = grid.centre_at(col, row).distance(centre) * grid.per_unit;
+            if distance <= 1.01 {
+                self.within_one[cell] = self.within_one[cell].wrapping_add_signed(change);
+            }
             if distance <= self.needed + 0.01 {
                 self.within_needed[cell] = self.within_needed[cell].wrapping_add_signed(change);
             }
@@ -92,6 +116,9 @@ impl Inflation {
 }
 
 impl RouteMap {
+    /// The target of a route that is taken only to be somewhere else. It is a corner of the border.
+    pub const NO_TARGET: usize = 0;
+
     /// Routes keep `radius` from walls, and `berth` where they can.
     pub fn new(extent: Vec2, cell_size: f32, radius: f32, berth: f32) -> Self {
         // The border stays unseen, so no search steps off the grid.
@@ -104,10 +131,11 @@ impl RouteMap {
                 grid,
                 needed,
                 preferred: (berth / grid.size).max(needed + 1.0),
+                within_one: vec![0; grid.cells()],
                 within_needed: vec![0; grid.cells()],
                 within_preferred: vec![0; grid.cells()],
             },
-            is_visited: vec![false; grid.cells()],
+            visits: vec![0; grid.cells()],
             nodes: vec![SearchNode::default(); grid.cells()],
             searches: 0,
         }
@@ -137,9 +165,56 @@ impl RouteMap {
         });
     }
 
-    pub fn mark_visited(&mut self, cell: usize) {
-        self.occupancy.mark_seen(cell);
-        self.is_visited[cell] = true;
+    /// Fills the map in from the world itself.
+    pub fn reveal(&mut self, world: &World) {
+        let grid = self.grid();
+        for cell in 0..grid.cells() {
+            if world.floor.reaches(grid.centre(cell)) {
+                self.occupancy.mark_seen(cell);
+            }
+        }
+        for wall in &world.walls {
+            let parts = (2.0 * wall.a.distance(wall.b) * grid.per_unit)
+                .ceil()
+                .max(1.0);
+            for part in 0..=parts as usize {
+                self.add_hit(wall.a.lerp(wall.b, part as f32 / parts));
+            }
+        }
+    }
+
+    /// `step` counts from 1.
+    pub fn mark_visited(&mut self, cell: usize, step: u32) {
+        if cell != Self::NO_TARGET {
+            self.occupancy.mark_seen(cell);
+            self.visits[cell] = step;
+        }
+    }
+
+    pub fn mark_visited_within(&mut self, position: Vec2, reach: f32, step: u32) {
+        let grid = self.grid();
+        let reach = reach.max(0.75 * grid.size);
+        grid.each_in_box(position - reach, position + reach, |col, row| {
+            if grid.centre_at(col, row).distance(position) <= reach {
+                self.mark_visited(grid.cell_at(col, row), step);
+            }
+        });
+    }
+
+    pub fn last_visit(&self, cell: usize) -> Option<u32> {
+        self.visits.get(cell).copied().filter(|&step| step > 0)
+    }
+
+    /// Whether a cell is floor that has been seen, but not passed over.
+    pub fn is_fresh(&self, cell: usize) -> bool {
+        self.visits.get(cell) == Some(&0)
+            && self.occupancy.is_seen(cell)
+            && !self.occupancy.is_wall(cell)
+    }
+
+    /// Whether a target has been seen, and passed over too if that is needed.
+    pub fn is_done(&self, target: usize, needs_visit: bool) -> bool {
+        self.occupancy.is_seen(target) && (!needs_visit || self.visits[target] > 0)
     }
 
     /// Whether a straight line is over seen floor, and keeps as far from walls as its ends do.
@@ -160,6 +235,7 @@ impl RouteMap {
     }
 
     /// Dijkstra's search over seen floor, for the cheapest route to a cell that `judge` accepts.
+    /// `judge` is told each cell's cost, in cells of open floor.
     ///
     /// `about_turn` points the way that the robot faces. Its length is the cells that the robot could
     /// cover in the time that it takes to turn round.
@@ -167,7 +243,7 @@ impl RouteMap {
         &mut self,
         from: Vec2,
         about_turn: Vec2,
-        judge: impl Fn(&Self, usize) -> Verdict,
+        mut judge: impl FnMut(&Self, usize, f32) -> Verdict,
     ) -> Option<Route> {
         self.searches += 1;
         let start = self.grid().cell(from);
@@ -179,21 +255,22 @@ impl RouteMap {
         let mut queue = Queue::default();
         queue.push(0, start);
 
-        let mut fallback = None;
+        let mut best = None;
         while let Some((cost, cell)) = queue.pop() {
             if cost > self.nodes[cell].cost {
                 continue;
             }
             if !self.walls_near.is_too_tight(cell) {
-                match judge(self, cell) {
+                match judge(self, cell, cost as f32 / (STRAIGHT * OPEN_RATE) as f32) {
                     Verdict::Goal { target } => return Some(self.route(start, cell, target)),
-                    Verdict::Fallback { target } => fallback = fallback.or(Some((cell, target))),
+                    Verdict::BestSoFar { target } => best = Some((cell, target)),
+                    Verdict::Enough => break,
                     Verdict::Nothing => {}
                 }
             }
             self.expand(cell, (cell == start).then_some(about_turn), &mut queue);
         }
-        fallback.map(|(end, target)| self.route(start, end, target))
+        best.map(|(end, target)| self.route(start, end, target))
     }
 
     /// Queues the neighbours of a cell. `about_turn` is given for the robot's own cell.
@@ -215,9 +292,9 @@ impl RouteMap {
             }
             let turning = about_turn.map_or(0.0, |about_turn| {
                 let way = (grid.centre(next) - grid.centre(cell)).normalize();
-                STRAIGHT as f32 * (about_turn.length() - way.dot(about_turn))
+                (STRAIGHT * OPEN_RATE / 2) as f32 * (about_turn.length() - way.dot(about_turn))
             });
-            let rate = 2
+            let rate = OPEN_RATE
                 + u32::from(self.walls_near.crowding(next).min(6))
                 + 10 * u32::from(tightness[next] > 0);
             let cost = self.nodes[cell].cost + turning as u32 + length * rate;
