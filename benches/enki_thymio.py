@@ -14,8 +14,9 @@ CENTIMETRES = 100
 WALL_THICKNESS = 0.4
 WALL_HEIGHT = 10
 FIXED = -1
-# Enki forgets a collision at its next step, so one of ours is several of its own.
 SUBSTEPS = 4
+# A body that goes this many centimetres off the way that its wheels took it has been pushed by a wall.
+PUSH = 0.001
 
 
 def make_wall(wall: list[float]) -> Any:
@@ -26,32 +27,62 @@ def make_wall(wall: list[float]) -> Any:
     return box
 
 
+class Room:
+    def __init__(self, episode: Episode) -> None:
+        self.world = pyenki.World()
+        self.world.setRandomSeed(episode.seed)
+        # The world does not keep its objects alive.
+        self.walls = [make_wall(wall) for wall in episode.walls]
+        for wall in self.walls:
+            self.world.addObject(wall)
+
+    def add_thymio(self, position: Point, angle: float) -> Any:
+        thymio = pyenki.Thymio2()
+        thymio.pos = position
+        thymio.angle = angle
+        self.world.addObject(thymio)
+        return thymio
+
+    def intensities_at(self, position: Point, angle: float) -> list[float]:
+        """What a Thymio would sense here.
+
+        In Debian's Enki 1.6.99, a ray that has lost sight of a wall keeps its last value. A new robot has none.
+        """
+        thymio = self.add_thymio(position, angle)
+        self.world.step(0.001)
+        self.world.removeObject(thymio)
+        return list(thymio.proximitySensorValues)
+
+    def move(self, thymio: Any, seconds: float) -> bool:
+        """Lets some time pass, and says whether the robot touched a wall."""
+        has_touched = False
+        for _ in range(SUBSTEPS):
+            x, y = thymio.pos
+            self.world.step(seconds / SUBSTEPS)
+            speed_x, speed_y = thymio.speed
+            free = (x + speed_x * seconds / SUBSTEPS, y + speed_y * seconds / SUBSTEPS)
+            has_touched |= math.dist(thymio.pos, free) > PUSH
+        return has_touched
+
+
 def simulate(episode: Episode, controller: Any) -> Run:
-    world = pyenki.World()
-    world.setRandomSeed(episode.seed)
+    room = Room(episode)
+    empty_room = Room(episode)
     x, y, degrees = episode.start
-    thymio = pyenki.Thymio2()
-    thymio.pos = (CENTIMETRES * x, CENTIMETRES * y)
-    thymio.angle = math.radians(degrees)
-    objects = [thymio, *map(make_wall, episode.walls)]
-    for thing in objects:
-        world.addObject(thing)
-    # The sensors read nothing until the first step.
-    world.step(controller.PERIOD)
+    thymio = room.add_thymio((CENTIMETRES * x, CENTIMETRES * y), math.radians(degrees))
 
     state = controller.State(episode.seed)
     path: list[Point] = [(x, y)]
     is_touching = []
+    intensities = empty_room.intensities_at(thymio.pos, thymio.angle)
     for _ in range(episode.steps):
-        intensities = enumerate(thymio.proximitySensorValues)
-        command = controller.drive(state, [controller.reading_from_intensity(*pair) for pair in intensities])
+        readings = [controller.reading_from_intensity(*pair) for pair in enumerate(intensities)]
+        command = controller.drive(state, readings)
+        # Enki has no lag of its own. A Thymio reads its sensors once in a step, and takes time to decide.
+        intensities = empty_room.intensities_at(thymio.pos, thymio.angle)
         thymio.leftSpeed = CENTIMETRES * command.left_wheel / 1000
         thymio.rightSpeed = CENTIMETRES * command.right_wheel / 1000
-        overlap = 0.0
-        for _ in range(SUBSTEPS):
-            world.step(controller.PERIOD / SUBSTEPS)
-            overlap += thymio.interlacedDistance
-        is_touching.append(overlap > 0)
+        is_touching.append(room.move(thymio, controller.PERIOD))
         path.append([part / CENTIMETRES for part in thymio.pos])
     return Run(path, count_onsets(is_touching))
 

@@ -10,6 +10,7 @@ fn build_example(desk: &Desk) -> [f64; 2] {
     // Debian's core expects a macro that its compiler gives only to C.
     let script = "mkdir build; arduino-builder -compile -fqbn arduino:avr:uno -warnings all \
         -hardware /usr/share/arduino/hardware -hardware /usr/share/arduino-builder -tools /usr/bin \
+        -prefs compiler.cpp.extra_flags=-DDECIMAL_DIG=__DECIMAL_DIG__ \
         -libraries libraries -build-path \"$PWD/build\" libraries/robot/examples/Drive/Drive.ino";
     let printed = shell(desk.root(), script);
     assert!(!printed.contains("libraries/robot"), "it warns: {printed}");

@@ -147,8 +147,9 @@ fn c_builds_for_microcontrollers_and_passes_on_an_emulated_one() {
     }
     let desk = Desk::new();
     let champion = format!("'{REPOSITORY}/examples/crazyflie.lisp' --on explore --robot crazyflie");
-    let steering = format!("'{FULL_SCORE}' --on sweep --robot vacuum --set robot.memory.cells=16 --test-steps 150");
-    let programs = [&champion, &steering, "koza-best --on koza", "sgba --on sweep", "random-walk --on ito", "ito-best --on ito"];
+    let steering = "'(STEER (IFLTE FREE 0.1 KEEP (SUB (MUL 2 NEW) (MAX TURN BESIDE))))' \
+        --on sweep --robot vacuum --set robot.memory.cells=16";
+    let programs = [&champion, steering, "koza-best --on koza", "sgba --on sweep", "random-walk --on ito", "ito-best --on ito"];
     for (place, program) in programs.into_iter().enumerate() {
         let export = desk.json(&format!("export {program} --to c --out {place}"));
         let folder = desk.path(&place.to_string());

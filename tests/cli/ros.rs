@@ -54,7 +54,7 @@ fn assert_drives_safely(mut bridge: Bridge, steps: u32) {
     let mut halts = 0;
     while !simulation.is_over() {
         let truth = simulation.ground_truth(0);
-        let pose = [truth.pose.position.x, truth.pose.position.y, truth.pose.heading];
+        let pose = [truth.pose.at.x, truth.pose.at.y, truth.pose.heading];
         // Scans come a step late, as the model has it.
         scans.push_back(truth.readings);
         let [speed, turn] = bridge.ask(pose.map(f64::from), &scans.pop_front().unwrap());
@@ -111,7 +111,7 @@ fn the_node_builds_with_colcon_and_drives_through_real_topics() {
     let desk = Desk::new();
     desk.ok(&format!("export '{RECKLESS}' --on sweep --to ros2 --out src/one"));
     desk.ok("export '(TEAM MF TL)' --on sweep --set team.size=2 --to ros2 --out src/team");
-    assert_contains(&shell(desk.root(), "colcon build"), "3 packages finished");
+    assert_eq!(shell(desk.root(), "colcon build").matches("Finished <<<").count(), 3);
 
     // DDS announces itself on every network that it finds.
     let script = format!(". install/setup.sh; exec \"$0\" -B '{REPOSITORY}/tests/cli/ros_topics.py'");

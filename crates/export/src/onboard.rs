@@ -7,6 +7,7 @@ use evorover_lab::{Error, Result};
 use evorover_sim::onboard::{DIRECTION_TERMINALS, Recall, SOURCES};
 use evorover_sim::{Robot, Sensor};
 use serde_json::{Map, Value, json};
+use std::collections::BTreeMap;
 
 const LINK: (&str, &str) = ("link", include_str!("../templates/link.rs"));
 
@@ -14,7 +15,8 @@ const LINK: (&str, &str) = ("link", include_str!("../templates/link.rs"));
 pub struct Onboard {
     /// The fields of the `Config`, with those that `templates/link.rs` adds.
     settings: Map<String, Value>,
-    lengths: [(&'static str, usize); 3],
+    /// The length of each array in the state.
+    lengths: BTreeMap<String, usize>,
     /// The fields of the state that the templates and the program use.
     used: Vec<(&'static str, Option<usize>)>,
     pub steers: bool,
@@ -33,17 +35,12 @@ impl Onboard {
         used.extend(steers.then_some(("scores", None)));
         used.extend(rows_read(code).map(|row| ("terminals", Some(row))));
 
-        let mut settings = Map::new();
-        for part in [json!(config), program_settings(robot, code), intensity_settings(robot)] {
-            settings.extend(part.as_object().cloned().unwrap_or_default());
-        }
+        let settings = [json!(config), program_settings(robot, code), intensity_settings(robot)];
+        let state = [json!(config.new_state()), json!(config.new_steering(true)), json!({"readings": config.nearest})];
+        let length = |(name, value): (String, Value)| Some((name, value.as_array()?.len()));
         Self {
-            settings,
-            lengths: [
-                ("readings", config.sensors),
-                ("doubt", config.new_state().doubt.len()),
-                ("cells", config.new_steering(true).cells.len()),
-            ],
+            settings: fields_of(settings),
+            lengths: fields_of(state).into_iter().filter_map(length).collect(),
             used,
             steers,
             drives: code.instructions.iter().any(is_drive),
@@ -61,6 +58,11 @@ impl Onboard {
         };
         translate(&job).map_err(|fault| Error::Input(format!("the onboard code cannot be translated: {fault}")))
     }
+}
+
+fn fields_of(objects: [Value; 3]) -> Map<String, Value> {
+    let fields = objects.into_iter().map(|object| object.as_object().cloned());
+    fields.flatten().flatten().collect()
 }
 
 /// The direction terminals that a program reads.

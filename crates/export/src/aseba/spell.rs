@@ -82,6 +82,10 @@ impl Writer<'_> {
         self.block(&body);
         if let Some(Stmt::Return(Some(value))) = result {
             self.give_result(&value);
+        } else if matches!(body.last(), Some(Stmt::If(..))) {
+            // If a branch ends with `return`, the compiler adds none after it, and the other
+            // branch would run on into the next subroutine.
+            self.line("return");
         }
     }
 

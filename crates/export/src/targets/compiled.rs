@@ -10,8 +10,8 @@ const UNO: Size = Size { flash: 32_256, ram: 2048 };
 /// What the example sketch and the core add to the library.
 const SKETCH: Size = Size { flash: 2500, ram: 100 };
 
-/// The flash that a self-test takes for its own code, `printf` included.
-const SELF_TEST_FLASH: usize = 4000;
+/// What a self-test takes beside its recording, `printf` included.
+const SELF_TEST: Size = Size { flash: 4000, ram: SKETCH.ram };
 
 /// An Uno has the pins for this many HC-SR04 sonars, beside its motors.
 const MOST_SONARS: usize = 3;
@@ -77,9 +77,11 @@ fn source(controller: &Controller) -> String {
 }
 
 fn self_test(controller: &Controller) -> String {
-    let spare_flash = UNO.flash.saturating_sub(AVR.size_of(controller).flash + SELF_TEST_FLASH);
+    let size = AVR.size_of(controller);
+    let fits_avr = size.ram + SELF_TEST.ram <= UNO.ram;
+    let spare_flash = UNO.flash.saturating_sub(size.flash + SELF_TEST.flash);
     let avr_steps = controller.recording.steps_within(spare_flash);
-    render!("c/test.c.txt", controller, avr_steps: usize = avr_steps)
+    render!("c/test.c.txt", controller, avr_steps: usize = avr_steps, fits_avr: bool = fits_avr)
 }
 
 /// `sources` is the way from the makefile to the controller.

@@ -29,7 +29,7 @@ use ir::{Function, Module};
 use items::{Fault, Items};
 use scope::Scope;
 use serde_json::{Map, Value};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// What to translate, and for which robot.
 pub struct Job<'a> {
@@ -38,7 +38,7 @@ pub struct Job<'a> {
     /// The fields of the `Config`.
     pub settings: &'a Map<String, Value>,
     /// The length of each `Vec` in the state.
-    pub lengths: &'a [(&'a str, usize)],
+    pub lengths: &'a BTreeMap<String, usize>,
     /// The functions that the rest of the export calls.
     pub entries: &'a [&'a str],
     /// The fields that it uses, each with a row if it is an array of arrays. It writes only arrays.
@@ -48,7 +48,7 @@ pub struct Job<'a> {
 struct Translator<'a> {
     items: &'a Items,
     settings: &'a Map<String, Value>,
-    lengths: &'a [(&'a str, usize)],
+    lengths: &'a BTreeMap<String, usize>,
     /// The plain fields that may be other than zero.
     changing: &'a BTreeSet<String>,
     module: Module,

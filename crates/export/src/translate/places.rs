@@ -120,8 +120,7 @@ impl Translator<'_> {
         let (kind, length) = match stored {
             Type::Array(array) => (kind_of(&array.elem)?, Some(self.length(&array.len)?)),
             _ if let Some(element) = element_of_vec(stored) => {
-                let given = self.lengths.iter().find(|entry| entry.0 == name);
-                (kind_of(element)?, Some(given.ok_or_else(unknown)?.1))
+                (kind_of(element)?, Some(*self.lengths.get(&name).ok_or_else(unknown)?))
             }
             plain => (kind_of(plain)?, None),
         };

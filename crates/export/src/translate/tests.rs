@@ -12,7 +12,7 @@ fn run(body: &str, others: &str) -> Result<Module, Fault> {
     translate(&Job {
         sources: &[("test", &text)],
         settings: settings.as_object().unwrap(),
-        lengths: &[],
+        lengths: &BTreeMap::new(),
         entries: &["run"],
         used: &[("total", None)],
     })

@@ -16,7 +16,7 @@ pub const RIGHT: usize = 11;
 pub const SPEED_LEVELS: usize = 16;
 
 /// What the robot keeps from step to step. It all starts as zeros.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct State {
     /// The latest command, as it went to the wheels: ahead, to the left, and anticlockwise.
     pub speed: i32,

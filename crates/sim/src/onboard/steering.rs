@@ -24,7 +24,7 @@ pub const ABEAM: usize = 10;
 pub const TERMINALS: usize = 11;
 
 /// What a robot that steers keeps from step to step. It all starts as zeros.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct Steering {
     /// Each direction terminal's value in each direction, in thousandths.
     pub terminals: [[i32; DIRECTIONS]; TERMINALS],
