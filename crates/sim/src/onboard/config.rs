@@ -4,6 +4,7 @@ use super::guard::SPEED_LEVELS;
 use super::memory::{CELL_BITS, SAMPLES, VISITED};
 use super::room_tables::{
     angle_between, blind_neighbour, contact_reading, in_way_within, sensor_toward,
+    sighted_turn_rate,
 };
 use super::steering::UNIT_BITS;
 use super::{DIRECTIONS, State, Steering};
@@ -99,6 +100,9 @@ pub struct Config {
     pub sensor_abeam: [usize; DIRECTIONS],
     /// The body can take a direction that has this much room.
     pub least_free: i32,
+    /// The direction along which the robot sets off for each, and the steps that it keeps to that.
+    pub axis: [usize; DIRECTIONS],
+    pub least_axis_steps: i32,
     /// The command for each direction.
     pub steer_speed: [i32; DIRECTIONS],
     pub steer_left: [i32; DIRECTIONS],
@@ -318,6 +322,8 @@ impl Config {
     fn fit_steering(&mut self, model: &Model) {
         /// Degrees. A turn this sharp is finished before one the other way begins.
         const SHARP: f64 = 85.0;
+        /// The degrees to turn at which a robot with gaps between its sensors turns its fastest.
+        const GENTLE: f64 = 22.0;
 
         // A higher gain than one over the robot's delays would make it weave.
         let top_turn_rate = model.top_turn_rate();
@@ -335,18 +341,26 @@ impl Config {
             let axis = if goes_that_way { nearest_axis } else { 0.0 };
             let to_turn = bearing - axis;
 
-            let turn = (gain * to_turn).clamp(-top_turn_rate, top_turn_rate);
-            let slowing = (to_turn * to_turn / (spin_angle * spin_angle)).min(1.0);
+            let mut turn = (gain * to_turn).clamp(-top_turn_rate, top_turn_rate);
+            let mut slowing = (to_turn * to_turn / (spin_angle * spin_angle)).min(1.0);
+            if self.minds_gaps {
+                // Some axis is always near, so it need not slow down. It turns only as fast as it can see.
+                turn = sighted_turn_rate(model, axis).min(top_turn_rate)
+                    * (to_turn / GENTLE).clamp(-1.0, 1.0);
+                slowing = 0.0;
+            }
             let for_wheels = model
                 .wheels()
                 .map_or(f64::MAX, |wheels| wheels.speed_left_at(turn));
             let speed = (model.top_speed() * (1.0 - slowing)).min(for_wheels);
             let velocity = unit_at(axis.to_radians()) * speed;
 
+            let is_axis = |&other: &f64| angle_between(other, axis) == 0.0;
+            self.axis[direction] = BEARINGS.iter().position(is_axis).unwrap_or(0);
             self.steer_speed[direction] = thousandths(velocity.x);
             self.steer_left[direction] = thousandths(velocity.y);
             self.steer_turn[direction] = tenths(turn);
-            self.spin[direction] = if to_turn.abs() >= spin_angle.min(SHARP) {
+            self.spin[direction] = if slowing == 1.0 || to_turn.abs() >= SHARP {
                 to_turn.signum() as i32
             } else {
                 0
@@ -355,6 +369,7 @@ impl Config {
 
         let pace = model.top_speed() * model.period;
         self.least_free = self.stopping_distance[SPEED_LEVELS / 2];
+        self.least_axis_steps = (f64::from(self.farthest_point) / 1000.0 / pace) as i32;
         self.bump_steps = (model.radius / pace).clamp(1.0, 1000.0) as i32;
     }
 

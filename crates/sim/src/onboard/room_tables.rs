@@ -77,3 +77,15 @@ pub fn blind_neighbour(model: &Model, place: usize, side: f64) -> usize {
     };
     model.sensors.iter().position(abuts).unwrap_or(place)
 }
+
+/// The fastest turn at top speed in which all that lies in the body's path passes through the cone
+/// of the sensor that looks toward `bearing`.
+///
+/// On a circle of radius R, a point at a distance s on the path's inner edge is `s / 2R + radius / s`
+/// radians off the axis. The least of that, over all s, must be within the cone.
+pub fn sighted_turn_rate(model: &Model, bearing: f64) -> f64 {
+    let cone = sensor_toward(model, bearing).map_or(0.0, |sensor| model.sensors[sensor].cone);
+    let half_cone = (cone / 2.0).to_radians();
+    let curvature = half_cone * half_cone / (2.0 * (model.radius + model.margin() / 2.0));
+    (curvature * model.top_speed()).to_degrees()
+}

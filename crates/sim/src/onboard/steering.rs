@@ -38,6 +38,9 @@ pub struct Steering {
     pub chosen_heading: i32,
     /// 1 or -1 during a sharp turn to the left or right, and otherwise 0.
     pub spin: i32,
+    /// For a robot that goes sideways: the axis that it goes along, and the steps that it has.
+    pub axis: usize,
+    pub axis_steps: i32,
     /// The heading toward the latest bump, and the steps of travel for which that way stays shut.
     pub bump_heading: i32,
     pub bump_steps: i32,
@@ -172,11 +175,22 @@ pub fn best_direction(config: &Config, steering: &Steering, scores: &[i32]) -> u
     let mut best = BEHIND;
     let mut best_score = 0;
     let mut is_found = false;
+    // A robot that zigzagged between its axes would go where none of its sensors has looked.
+    let keeps_axis = config.minds_gaps
+        && steering.axis_steps < config.least_axis_steps
+        && steering.terminals[FREE][steering.axis] >= config.least_free;
     for rank in 0..DIRECTIONS {
         let direction = config.by_turn[rank];
         // Without this, a robot in a corner would turn to and fro for ever.
         let undoes_spin = direction != BEHIND && config.spin[direction] * steering.spin < 0;
-        let is_open = steering.terminals[FREE][direction] >= config.least_free && !undoes_spin;
+        let leaves_axis = keeps_axis && config.axis[direction] != steering.axis;
+        let way = if config.minds_gaps {
+            config.axis[direction]
+        } else {
+            direction
+        };
+        let has_room = steering.terminals[FREE][way] >= config.least_free;
+        let is_open = has_room && !undoes_spin && !leaves_axis;
         if is_open && (!is_found || scores[direction] > best_score) {
             best = direction;
             best_score = scores[direction];
@@ -198,6 +212,16 @@ pub fn steer(config: &Config, state: &mut State, steering: &mut Steering, direct
     }
     steering.spin = spin;
     steering.chosen_heading = within_half_turn(steering.heading + config.angle[direction]);
+
+    if config.minds_gaps {
+        let is_same_axis = config.axis[direction] == steering.axis;
+        let steps = (steering.axis_steps + 1).min(config.least_axis_steps);
+        steering.axis_steps = if is_same_axis { steps } else { 0 };
+        steering.axis = config.axis[direction];
+        if steering.terminals[FREE][steering.axis] < config.least_free {
+            turn = config.top_turn;
+        }
+    }
 
     let mut speed = config.steer_speed[direction];
     // With no guard to stop it, a robot would go on into what is ahead while it turned away.

@@ -121,6 +121,8 @@ impl<Item, T: TeamShape> DerefMut for TeamVec<Item, T> {
 }
 
 /// Calls `work` with 0 up to `count`. For a fixed shape the loop is unrolled, however long its body.
+///
+/// No fixed shape has more than three robots, or three chunks of sensors.
 #[inline(always)]
 pub fn for_each<T: TeamShape>(count: usize, mut work: impl FnMut(usize)) {
     if !T::IS_FIXED {
@@ -129,6 +131,7 @@ pub fn for_each<T: TeamShape>(count: usize, mut work: impl FnMut(usize)) {
         }
         return;
     }
+    debug_assert!((1..=3).contains(&count));
     work(0);
     if count > 1 {
         work(1);
@@ -164,7 +167,8 @@ pub fn pack<S: Simd, T: TeamShape, const TARGETS: usize>(
         return;
     }
 
-    // A load that spans two such writes waits until both have reached the cache. With a fixed
+    // The processor cannot forward two overlapping writes to one later load, which must then wait
+    // until both have reached the cache. With a fixed
     // shape the offsets are constants, so whole chunks can be put together by shuffles instead.
     // `latest` holds the last eight values that were packed.
     let mut latest = [splat(simd, 0.0); TARGETS];

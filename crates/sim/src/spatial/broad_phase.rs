@@ -132,6 +132,7 @@ impl BroadPhase {
     ) {
         let low = low - self.radius;
         let high = high + self.radius;
+        // A robot that has no slot yet gets one that is far from any real slot.
         let own_slot = self
             .slots
             .get(robot)
@@ -167,7 +168,8 @@ impl BroadPhase {
                 let is_inside =
                     x.simd_ge(low.x) & x.simd_le(high.x) & y.simd_ge(low.y) & y.simd_le(high.y);
                 let in_range = (1 << (slots.end - first_slot).min(LANES)) - 1;
-                // If the robot's own slot is not among these eight, this is a ninth bit.
+                // If the robot's own slot is not among these eight, this bit lies past the mask's
+                // eight, and clears nothing.
                 let own_lane = 1 << own_slot.wrapping_sub(first_slot).min(LANES);
                 let mask = is_inside.to_bitmask() as u32 & in_range & !own_lane;
                 if mask != 0 {

@@ -79,7 +79,8 @@ impl Occupancy {
         flood(&mut self.cells, self.cols, seed, old_mark, ARENA);
 
         let in_metres = |half_cells: IVec2| half_cells.as_dvec2() * (resolution / 2.0);
-        let mut plan = Plan::new(1.0);
+        let metres_per_unit = 1.0;
+        let mut plan = Plan::new(metres_per_unit);
         for cell in 0..self.cells.len() {
             // Every ring has a side that runs east along the bottom of an arena cell.
             let starts_ring = self.cells[cell] == ARENA
@@ -126,6 +127,7 @@ impl Occupancy {
             point += heading;
 
             let left = heading.perp();
+            // A cell is named by its lower left corner, which this finds from the way to its centre.
             let is_open_ahead = |side: IVec2| self.holds_arena(point + (heading + side - 1) / 2);
             let next_heading = if !is_open_ahead(left) {
                 left

@@ -1,5 +1,7 @@
 //! Turns a tree into layers that take the same actions.
 //!
+//! The [parent module](super) says what layers, states and passes are.
+//!
 //! The tree is simplified, and lifted into if/else statements whose tests have no effects. Each
 //! path through the nested tests then becomes a layer. A layer needs no test that a layer above it
 //! has already ruled out:

@@ -163,9 +163,10 @@ pub fn sweeping_scores(
     reach: f32,
 ) -> Option<[i32; DIRECTIONS]> {
     const SAMPLES: u8 = 6;
-    const ENOUGH: f32 = 0.2;
-    /// What half a turn is worth, as a share of fresh ground.
-    const TURN_COST: f32 = 0.6;
+    /// The least freshness that is worth going on for.
+    const ENOUGH: f32 = 0.1;
+    /// Ground along the edge of the fresh ground counts this many times, which leaves fewer slivers.
+    const EDGE_WEIGHT: f32 = 2.0;
 
     let config = &robot.onboard;
     let grid = map.grid();
@@ -176,7 +177,7 @@ pub fn sweeping_scores(
         let samples = (1..=SAMPLES).map(|sample| {
             (
                 sample,
-                traveller.position + along * (1.5 * reach * f32::from(sample)),
+                traveller.position + along * (reach * f32::from(sample)),
             )
         });
         let mut sum = 0.0;
@@ -189,14 +190,15 @@ pub fn sweeping_scores(
                 .into_iter()
                 .filter(|&cell| map.is_fresh(cell))
                 .count();
-            sum += fresh as f32 * f32::from(SAMPLES + 1 - sample);
+            let beside = [-1.5, 1.5].map(|side| grid.cell(point + along.perp() * (side * reach)));
+            let is_along_edge = beside.into_iter().any(|cell| !map.is_fresh(cell));
+            let weight = if is_along_edge { EDGE_WEIGHT } else { 1.0 };
+            sum += fresh as f32 * weight * f32::from(SAMPLES + 1 - sample);
         }
         sum / f32::from(3 * SAMPLES * (SAMPLES + 1) / 2)
     });
 
-    let score = |way: usize| {
-        (1000.0 * freshness[way] - TURN_COST * config.half_turns[way].abs() as f32) as i32
-    };
+    let score = |way: usize| (1000.0 * freshness[way]) as i32 - config.half_turns[way].abs();
     let best = (0..DIRECTIONS).max_by_key(|&way| score(way))?;
     (freshness[best] >= ENOUGH).then(|| std::array::from_fn(score))
 }

@@ -23,7 +23,8 @@ pub struct ThinRays<T> {
     u: SensorLanes<f32, T>,
     v: SensorLanes<f32, T>,
     entries: SensorLanes<u32, T>,
-    /// Each robot's ranges at each heading. Its body's cache says which are still true.
+    /// Each robot's ranges at each heading. `headings_cast` in its body's cache has a bit for each
+    /// heading whose ranges are still true. Only a fixed shape uses this, and stores it inline.
     kept: TeamVec<[Lanes; HEADINGS], T>,
 }
 
@@ -143,7 +144,8 @@ impl<T: TeamShape> ThinRays<T> {
                     .cast(simd, count, &u[chunk], &v[chunk], &entries[chunk]);
                 hits.range[chunk] = ranges.to_array();
 
-                // Both a missed ray and a live sensor have their sign bit set.
+                // The index gives a missed ray a negative range, and a live sensor is marked -1. So
+                // the sign bit of their AND picks the misses that matter.
                 let is_live = i32x8::load_array_ref(simd, &hits.is_live[chunk]);
                 let missed = (ranges.bitcast::<i32x8<S>>() & is_live)
                     .simd_lt(0)

@@ -1,5 +1,7 @@
 //! Matches one episode's map points with the wall samples.
 //!
+//! A *scan* is the points of eight sensors in one step. A sample is *open* until a point reaches it.
+//!
 //! Few points land near a sample that is still open. Points are therefore gathered into a batch,
 //! so that those few can be picked out 64 at a time without a branch for each.
 
@@ -148,8 +150,9 @@ impl Mapper {
         let scan = point / LANES;
         let lane = point % LANES;
 
-        // Eight samples may run on into the next cell's. The open byte has no bits for those, unless
-        // the cell has over eight, and then any sample that is near enough counts all the same.
+        // Eight samples may run on into the next cell's, for which the open byte has no bits. A cell
+        // with over eight samples keeps its whole byte set, so a sample may then be matched twice,
+        // or from the cell before its own. That is harmless: only a near one counts, and only once.
         let mut first = index.by_cell.starts[cell] as usize;
         let end = index.by_cell.starts[cell + 1] as usize;
         while first < end {
