@@ -41,7 +41,8 @@ impl Export {
         let program = context.load_program(&self.program, &experiment)?;
         let target = Target::named(&self.to.to_lowercase())?;
 
-        let export = evorover_export::Export::new(&program, &experiment, target.name, self.test_steps)?;
+        let export =
+            evorover_export::Export::new(&program, &experiment, target.name, self.test_steps)?;
         export.write(&self.out)?;
 
         let json = || {

@@ -17,7 +17,10 @@ fn build_example(desk: &Desk) -> [f64; 2] {
 
     let sizes = shell(desk.root(), "avr-size build/Drive.ino.elf");
     let columns = sizes.lines().nth(1).unwrap().split_whitespace().take(3);
-    let [code, data, zeros] = columns.map(|size| size.parse().unwrap()).collect::<Vec<f64>>()[..] else {
+    let [code, data, zeros] = columns
+        .map(|size| size.parse().unwrap())
+        .collect::<Vec<f64>>()[..]
+    else {
         panic!("{sizes}");
     };
     [code + data, data + zeros]
@@ -25,7 +28,10 @@ fn build_example(desk: &Desk) -> [f64; 2] {
 
 #[test]
 fn the_example_compiles_for_an_uno_and_the_library_passes_on_an_emulated_one() {
-    if !available("command -v arduino-builder && command -v simavr", "the Arduino builds") {
+    if !available(
+        "command -v arduino-builder && command -v simavr",
+        "the Arduino builds",
+    ) {
         return;
     }
     let exports = [
@@ -35,11 +41,16 @@ fn the_example_compiles_for_an_uno_and_the_library_passes_on_an_emulated_one() {
     ];
     for export in exports {
         let desk = Desk::new();
-        let stated = desk.json(&format!("export {export} --to arduino --out libraries/robot --test-steps 200"));
+        let stated = desk.json(&format!(
+            "export {export} --to arduino --out libraries/robot --test-steps 200"
+        ));
         let [flash, static_ram] = build_example(&desk);
         assert_is_fair_bound(&stated["flash_bytes"], flash);
         assert_is_fair_bound(&stated["ram_bytes"], static_ram);
-        assert_contains(&shell(&desk.path("libraries/robot"), "make -s -C extras test-avr"), "passed: 200 steps");
+        assert_contains(
+            &shell(&desk.path("libraries/robot"), "make -s -C extras test-avr"),
+            "passed: 200 steps",
+        );
     }
 }
 
@@ -56,8 +67,18 @@ fn the_c_exports_self_test_does_not_replace_a_sketch() {
 #[test]
 fn what_an_uno_cannot_run_is_refused() {
     let desk = Desk::new();
-    let too_large = format!("export {STEERING} --robot sonar-car --set robot.memory.cells=64 --to arduino --out a");
-    desk.fails(&too_large, 2, "an Uno has 2048; breed it with a smaller visit memory");
-    desk.fails("export MF --on explore --robot crazyflie --to arduino --out a", 2, "no `wheel_base`");
+    let too_large = format!(
+        "export {STEERING} --robot sonar-car --set robot.memory.cells=64 --to arduino --out a"
+    );
+    desk.fails(
+        &too_large,
+        2,
+        "an Uno has 2048; breed it with a smaller visit memory",
+    );
+    desk.fails(
+        "export MF --on explore --robot crazyflie --to arduino --out a",
+        2,
+        "no `wheel_base`",
+    );
     assert!(!desk.path("a").exists());
 }

@@ -21,7 +21,10 @@ fn export_programs(desk: &Desk) -> Vec<f64> {
     const STEPS: u32 = 120;
     let mut stated = Vec::new();
     for program in PROGRAMS {
-        let line = format!("export '{program}' {THYMIO} --to aseba --out {} --test-steps {STEPS}", stated.len());
+        let line = format!(
+            "export '{program}' {THYMIO} --to aseba --out {} --test-steps {STEPS}",
+            stated.len()
+        );
         stated.push(number(&desk.json(&line)["flash_bytes"][0]));
     }
 
@@ -29,7 +32,9 @@ fn export_programs(desk: &Desk) -> Vec<f64> {
         .set("search.functions=[IFLTE,IFLTE,IFLTE,PROGN2,DRIVE,ADD,SUB,MUL,MIN,MAX,SET0]")
         .set("search.terminals=[ranges,SS,HELD,actions,actions,constants,LAST,RAND,RESET0,M0]");
     let programs = random_programs(&request, 200, Limits { depth: 6, size: 60 });
-    let exports = programs.iter().filter_map(|(program, experiment)| Export::new(program, experiment, "aseba", STEPS).ok());
+    let exports = programs
+        .iter()
+        .filter_map(|(program, experiment)| Export::new(program, experiment, "aseba", STEPS).ok());
     // The largest are the nearest to the Thymio's limit.
     let mut exports: Vec<Export> = exports.take(30).collect();
     exports.sort_by_key(|export| std::cmp::Reverse(export.sizes[0].flash));
@@ -42,33 +47,51 @@ fn export_programs(desk: &Desk) -> Vec<f64> {
 
 #[test]
 fn programs_compile_fit_and_give_the_simulators_commands() {
-    if !available("command -v asebaplayground && command -v ip && unshare -rn true", "the Thymio's programs") {
+    if !available(
+        "command -v asebaplayground && command -v ip && unshare -rn true",
+        "the Thymio's programs",
+    ) {
         return;
     }
     let desk = Desk::new();
     let stated = export_programs(&desk);
-    let script = format!("python3 '{REPOSITORY}/tests/cli/thymio_playground.py' $(seq 0 {})", stated.len() - 1);
-    let output = with_only_loopback(&script).current_dir(desk.root()).output().unwrap();
+    let script = format!(
+        "python3 '{REPOSITORY}/tests/cli/thymio_playground.py' $(seq 0 {})",
+        stated.len() - 1
+    );
+    let output = with_only_loopback(&script)
+        .current_dir(desk.root())
+        .output()
+        .unwrap();
     assert!(output.status.success(), "{}", stderr(&output));
     let reports: Value = serde_json::from_slice(&output.stdout).unwrap();
 
     for (report, stated) in list(&reports).iter().zip(stated) {
         assert_contains(report["verdict"].as_str().unwrap(), "passed: 120 steps");
         let compiled = 2.0 * number(&report["words"]);
-        assert!(compiled <= stated && stated < 1.1 * compiled, "{stated} stated, and {compiled} compiled");
+        assert!(
+            compiled <= stated && stated < 1.1 * compiled,
+            "{stated} stated, and {compiled} compiled"
+        );
     }
 
     // A step has the brightness ahead and the motors' targets. A knock has a brightness of -1.
     let steps: Vec<[i32; 3]> = serde_json::from_value(reports[0]["steps"].clone()).unwrap();
     assert!(steps.contains(&[0, 500, 500]), "{steps:?}");
-    assert!(steps.iter().any(|&[ahead, left, right]| ahead > 3000 && left < 0 && right > 0), "{steps:?}");
+    assert!(
+        steps
+            .iter()
+            .any(|&[ahead, left, right]| ahead > 3000 && left < 0 && right > 0),
+        "{steps:?}"
+    );
     assert!(steps.iter().all(|&[ahead, ..]| ahead >= 0), "{steps:?}");
 }
 
 #[test]
 fn what_would_not_fit_or_would_behave_differently_is_refused() {
     let desk = Desk::new();
-    let tests = (1..60).map(|step| format!("(IFLTE P{} 0.{:03} (PROGN2 TL MF) ", step % 7, 2 * step));
+    let tests =
+        (1..60).map(|step| format!("(IFLTE P{} 0.{:03} (PROGN2 TL MF) ", step % 7, 2 * step));
     let long = format!("{}TR{}", tests.collect::<String>(), ")".repeat(59));
     let refusals = [
         ("(STEER FREE)", "`STEER`"),
@@ -80,7 +103,15 @@ fn what_would_not_fit_or_would_behave_differently_is_refused() {
         (&long, "a Thymio has 3068"),
     ];
     for (program, cause) in refusals {
-        desk.fails(&format!("export '{program}' {THYMIO} --to aseba --out a"), 2, cause);
+        desk.fails(
+            &format!("export '{program}' {THYMIO} --to aseba --out a"),
+            2,
+            cause,
+        );
     }
-    desk.fails("export MF --on sweep --robot epuck --to aseba --out a", 2, "not a Thymio");
+    desk.fails(
+        "export MF --on sweep --robot epuck --to aseba --out a",
+        2,
+        "not a Thymio",
+    );
 }

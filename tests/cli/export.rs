@@ -9,7 +9,8 @@ use rayon::prelude::*;
 
 const STRICT: &str = "-std=c99 -Wall -Wextra -Werror -pedantic";
 
-const FUNCTIONS: &str = "IFLTE,IFLTE,IFLTE,IFLTE,IFLTE,PROGN2,PROGN2,PROG2,SUB,MUL,MIN,MAX,SET0,SET1";
+const FUNCTIONS: &str =
+    "IFLTE,IFLTE,IFLTE,IFLTE,IFLTE,PROGN2,PROGN2,PROG2,SUB,MUL,MIN,MAX,SET0,SET1";
 const TERMINALS: &str = "ranges,SS,BUMP,HEADING,ID,actions,actions,actions,constants,\
     LAST,RAND,T0,T1,RESET0,M0,M1,'-2147483.648','2000000'";
 
@@ -18,15 +19,28 @@ const FULL_SCORE: &str = "(STEER (ADD (ADD (SUB (MUL 2 NEW) TURN) (MUL (MIN FREE
     (IFLTE ABEAM RANGE (SUB BESIDE (MUL ANGLE RAND)) (MUL -0.3 (ADD VISITS VISITSFAR)))))";
 
 pub fn on_robot(robot: &str, preset: &str) -> Request {
-    Request { robot: Some(robot.into()), ..Request::new(preset) }
+    Request {
+        robot: Some(robot.into()),
+        ..Request::new(preset)
+    }
 }
 
-pub fn random_programs(request: &Request, count: usize, limits: Limits) -> Vec<(NamedProgram, Experiment)> {
+pub fn random_programs(
+    request: &Request,
+    count: usize,
+    limits: Limits,
+) -> Vec<(NamedProgram, Experiment)> {
     let experiment = Experiment::load(request).unwrap();
     let mut rng = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(1);
     let program = |number: usize| {
-        let (method, depth) = if number.is_multiple_of(2) { (Method::Grow, limits.depth) } else { (Method::Full, 4) };
-        let tree = experiment.primitives.tree(method, Limits { depth, ..limits }, &mut rng);
+        let (method, depth) = if number.is_multiple_of(2) {
+            (Method::Grow, limits.depth)
+        } else {
+            (Method::Full, 4)
+        };
+        let tree = experiment
+            .primitives
+            .tree(method, Limits { depth, ..limits }, &mut rng);
         (NamedProgram::new("random", vec![tree]), experiment.clone())
     };
     (0..count).map(program).collect()
@@ -39,7 +53,10 @@ fn named_program(program: &str, request: &Request) -> (NamedProgram, Experiment)
 
 /// Random programs over every primitive on every robot, the papers' programs and some baselines.
 fn programs() -> Vec<(NamedProgram, Experiment)> {
-    let limits = Limits { depth: 7, size: 150 };
+    let limits = Limits {
+        depth: 7,
+        size: 150,
+    };
     let mut all = Vec::new();
     for robot in ["ito", "koza", "crazyflie"] {
         let request = on_robot(robot, "explore")
@@ -51,14 +68,27 @@ fn programs() -> Vec<(NamedProgram, Experiment)> {
             .set(&format!("search.terminals=[evidence,{TERMINALS}]"));
         all.extend(random_programs(&request, 55, limits));
     }
-    for robot in ["turtlebot3", "crazyflie", "vacuum", "sonar-car", "mower", "thymio", "epuck"] {
+    for robot in [
+        "turtlebot3",
+        "crazyflie",
+        "vacuum",
+        "sonar-car",
+        "mower",
+        "thymio",
+        "epuck",
+    ] {
         let request = on_robot(robot, "sweep").set("task.steps=400");
         all.push(named_program(FULL_SCORE, &request));
         // It keeps driving at walls, which brings the guard and the blind zones into play.
-        all.push(named_program("(IFLTE HELD BUMP_LEFT (DRIVE 9 -7.777) (PROGN2 MB (DRIVE -0.01 99)))", &request));
+        all.push(named_program(
+            "(IFLTE HELD BUMP_LEFT (DRIVE 9 -7.777) (PROGN2 MB (DRIVE -0.01 99)))",
+            &request,
+        ));
         let request = request
             .set(&format!("search.functions=[DRIVE,STEER,ADD,{FUNCTIONS}]"))
-            .set(&format!("search.terminals=[HELD,BUMP_LEFT,BUMP_RIGHT,{TERMINALS}]"));
+            .set(&format!(
+                "search.terminals=[HELD,BUMP_LEFT,BUMP_RIGHT,{TERMINALS}]"
+            ));
         all.extend(random_programs(&request, 5, limits));
     }
 
@@ -111,8 +141,14 @@ fn rust_gives_the_simulators_commands() {
     desk.write("all.rs", folders.iter().map(module).collect::<String>());
 
     let script = "rustc --edition 2021 --test -D warnings -A unused_attributes all.rs && ./all -q";
-    assert_contains(&shell(desk.root(), script), &format!("ok. {} passed", folders.len()));
-    shell(&desk.path(folders.last().unwrap()), "CARGO_TARGET_DIR=target cargo test --offline -q");
+    assert_contains(
+        &shell(desk.root(), script),
+        &format!("ok. {} passed", folders.len()),
+    );
+    shell(
+        &desk.path(folders.last().unwrap()),
+        "CARGO_TARGET_DIR=target cargo test --offline -q",
+    );
 }
 
 #[test]
@@ -121,7 +157,11 @@ fn python_gives_the_simulators_commands() {
     let folders = export_all(&desk, "python");
     for (python, flags) in [("python3", "-S"), ("micropython", "")] {
         if available(&format!("command -v {python}"), "the Python exports") {
-            assert_all_pass(&desk, &folders, &format!("{python} {flags} test_controller.py"));
+            assert_all_pass(
+                &desk,
+                &folders,
+                &format!("{python} {flags} test_controller.py"),
+            );
         }
     }
 }
@@ -129,14 +169,20 @@ fn python_gives_the_simulators_commands() {
 /// The bytes of code and of initial data in what `size` printed.
 fn flash_in(sizes: &str) -> f64 {
     let columns = sizes.lines().nth(1).unwrap().split_whitespace();
-    columns.take(2).map(|size| size.parse::<f64>().unwrap()).sum()
+    columns
+        .take(2)
+        .map(|size| size.parse::<f64>().unwrap())
+        .sum()
 }
 
 /// A stated size must be enough, and not far more than enough.
 #[track_caller]
 pub fn assert_is_fair_bound(stated: &Value, measured: f64) {
     let stated = number(&stated[0]);
-    assert!(measured <= stated && stated <= 2.0 * measured + 1000.0, "{stated} stated, and {measured} measured");
+    assert!(
+        measured <= stated && stated <= 2.0 * measured + 1000.0,
+        "{stated} stated, and {measured} measured"
+    );
 }
 
 #[test]
@@ -149,7 +195,14 @@ fn c_builds_for_microcontrollers_and_passes_on_an_emulated_one() {
     let champion = format!("'{REPOSITORY}/examples/crazyflie.lisp' --on explore --robot crazyflie");
     let steering = "'(STEER (IFLTE FREE 0.1 KEEP (SUB (MUL 2 NEW) (MAX TURN BESIDE))))' \
         --on sweep --robot vacuum --set robot.memory.cells=16";
-    let programs = [&champion, steering, "koza-best --on koza", "sgba --on sweep", "random-walk --on ito", "ito-best --on ito"];
+    let programs = [
+        &champion,
+        steering,
+        "koza-best --on koza",
+        "sgba --on sweep",
+        "random-walk --on ito",
+        "ito-best --on ito",
+    ];
     for (place, program) in programs.into_iter().enumerate() {
         let export = desk.json(&format!("export {program} --to c --out {place}"));
         let folder = desk.path(&place.to_string());
@@ -157,11 +210,17 @@ fn c_builds_for_microcontrollers_and_passes_on_an_emulated_one() {
         let flash = flash_in(&shell(&folder, "make -s size-m0"));
         assert_is_fair_bound(&export["flash_bytes"], flash);
         assert!(program != champion || flash < 4096.0, "{flash}");
-        assert_contains(&shell(&folder, "make -s test"), &format!("{} bytes of state", export["state_bytes"][0]));
+        assert_contains(
+            &shell(&folder, "make -s test"),
+            &format!("{} bytes of state", export["state_bytes"][0]),
+        );
 
         if program.starts_with("ito-best") {
             assert_contains(export["needs"][0].as_str().unwrap(), "pose estimate");
-            shell(&folder, &format!("avr-gcc {STRICT} -mmcu=atmega328p -c controller.c"));
+            shell(
+                &folder,
+                &format!("avr-gcc {STRICT} -mmcu=atmega328p -c controller.c"),
+            );
         } else {
             assert_contains(&shell(&folder, "make -s test-avr"), "passed");
         }
@@ -176,8 +235,14 @@ fn through_each_target(export: &str, [c, rust, python]: [&str; 3]) -> Vec<Vec<i6
     desk.write("c/main.c", format!("{c_prelude}int main(void) {{ {c} }}"));
     let rust_prelude = "#![allow(warnings)] #[path = \"src/lib.rs\"] mod lib; use lib::*; \
         fn say(v: i32) { print!(\"{v} \") }";
-    desk.write("rust/main.rs", format!("{rust_prelude} fn main() {{ {rust} }}"));
-    desk.write("python/main.py", format!("from controller import *\nfrom math import inf, nan\n{python}"));
+    desk.write(
+        "rust/main.rs",
+        format!("{rust_prelude} fn main() {{ {rust} }}"),
+    );
+    desk.write(
+        "python/main.py",
+        format!("from controller import *\nfrom math import inf, nan\n{python}"),
+    );
 
     let runs = [
         ("c", "gcc", "main.c -o main && ./main"),
@@ -187,9 +252,16 @@ fn through_each_target(export: &str, [c, rust, python]: [&str; 3]) -> Vec<Vec<i6
     let mut printed = Vec::new();
     for (target, tool, arguments) in runs {
         if available(&format!("command -v {tool}"), "one target's helpers") {
-            desk.ok(&format!("export {export} --to {target} --out {target} --test-steps 1"));
+            desk.ok(&format!(
+                "export {export} --to {target} --out {target} --test-steps 1"
+            ));
             let words = shell(&desk.path(target), &format!("{tool} {arguments}"));
-            printed.push(words.split_whitespace().map(|word| word.parse().unwrap()).collect());
+            printed.push(
+                words
+                    .split_whitespace()
+                    .map(|word| word.parse().unwrap())
+                    .collect(),
+            );
         }
     }
     printed
@@ -197,7 +269,10 @@ fn through_each_target(export: &str, [c, rust, python]: [&str; 3]) -> Vec<Vec<i6
 
 #[track_caller]
 fn assert_all_print(printed: &[Vec<i64>], expected: &[i64]) {
-    assert!(printed.iter().all(|numbers| numbers == expected), "{printed:?}, not {expected:?}");
+    assert!(
+        printed.iter().all(|numbers| numbers == expected),
+        "{printed:?}, not {expected:?}"
+    );
 }
 
 #[test]
@@ -219,12 +294,24 @@ fn what_real_sensors_give_reads_as_the_simulator_would_have_it() {
     ]);
     let (near, far) = (160, 8000);
     let from_metres = [far, far, far, far, near, near, 1234];
-    assert_all_print(&printed, &[&from_metres[..], &[far, far, 250], &[far, near, far, far], &[1000, far]].concat());
+    assert_all_print(
+        &printed,
+        &[
+            &from_metres[..],
+            &[far, far, 250],
+            &[far, near, far, far],
+            &[1000, far],
+        ]
+        .concat(),
+    );
 }
 
 #[test]
 fn an_intensity_reads_as_the_range_that_gives_it() {
-    for (robot, [m, x0, c], ranges) in [("thymio", [4505.0, 0.03, 73.0], [20, 70, 135]), ("epuck", [3731.0, 0.3, 0.7], [8, 15, 30])] {
+    for (robot, [m, x0, c], ranges) in [
+        ("thymio", [4505.0, 0.03, 73.0], [20, 70, 135]),
+        ("epuck", [3731.0, 0.3, 0.7], [8, 15, 30]),
+    ] {
         let intensity = |millimetres: i64| {
             let x = millimetres as f64 / 10.0;
             (m * (c - x0 * x0) / (x * x - 2.0 * x0 * x + c)).round() as i32
@@ -238,8 +325,17 @@ fn an_intensity_reads_as_the_range_that_gives_it() {
         ]);
         let readings = &printed[0];
         assert_all_print(&printed, readings);
-        assert!(readings.iter().zip(ranges).all(|(reading, range)| (reading - range).abs() <= 1), "{readings:?}");
-        assert!(readings[3] == readings[5] && readings[4] < 5, "{readings:?}");
+        assert!(
+            readings
+                .iter()
+                .zip(ranges)
+                .all(|(reading, range)| (reading - range).abs() <= 1),
+            "{readings:?}"
+        );
+        assert!(
+            readings[3] == readings[5] && readings[4] < 5,
+            "{readings:?}"
+        );
     }
 }
 
@@ -282,7 +378,9 @@ fn step_still_gives_the_named_action_with_no_guard() {
 fn a_robot_with_no_encoders_adds_up_its_commands_as_the_simulator_does() {
     let desk = Desk::new();
     let program = "(IFLTE HEADING 179.9 (STEER (SUB NEW TURN)) TL)";
-    let export = desk.json(&format!("export '{program}' --on sweep --robot sonar-car --to python --out car"));
+    let export = desk.json(&format!(
+        "export '{program}' --on sweep --robot sonar-car --to python --out car"
+    ));
     assert!(list(&export["needs"]).is_empty(), "{export}");
     // The recorded commands are replayed, since a small error in the pose may change a decision.
     let script = "

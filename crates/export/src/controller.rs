@@ -58,7 +58,13 @@ pub struct Controller<'a> {
 
 impl<'a> Controller<'a> {
     /// `robot` is a place in `trees`, and in the `trace` of an episode that they drove.
-    pub fn new(name: &str, trees: &[Program], robot: usize, experiment: &'a Experiment, trace: &Trace) -> Result<Self> {
+    pub fn new(
+        name: &str,
+        trees: &[Program],
+        robot: usize,
+        experiment: &'a Experiment,
+        trace: &Trace,
+    ) -> Result<Self> {
         let model = &experiment.robot.model;
         let vocabulary = &experiment.vocabulary;
         let code = compile(&simplify(&trees[robot], vocabulary), vocabulary);
@@ -68,13 +74,21 @@ impl<'a> Controller<'a> {
         let module = onboard.translate(&entries(model, &onboard, &variables))?;
 
         let seed = trace.case.random_seed(robot);
-        let recording = Recording::new(seed, &trace.moments[robot], &variables.given_inputs, onboard.steers);
+        let recording = Recording::new(
+            seed,
+            &trace.moments[robot],
+            &variables.given_inputs,
+            onboard.steers,
+        );
         let grid_extent = match model.odometry {
             Some(_) => [model.evidence_span(); 2],
             None => trace.case.instance.world.extent.to_array().map(f64::from),
         };
         let version = env!("CARGO_PKG_VERSION");
-        let heading = format!("The program {name} for the robot {}, exported by evorover {version}.", model.model);
+        let heading = format!(
+            "The program {name} for the robot {}, exported by evorover {version}.",
+            model.model
+        );
         Ok(Self {
             experiment,
             model,
@@ -151,7 +165,9 @@ impl<'a> Controller<'a> {
         let to_supply = self.variables.to_supply.iter();
         let is_supplied = |id: &str| id == "heading" && self.reckons();
         let to_supply = to_supply.filter(|(id, _)| !is_supplied(id));
-        let mut needs: Vec<String> = to_supply.map(|(id, value)| format!("the state's `{id}` set to {value}")).collect();
+        let mut needs: Vec<String> = to_supply
+            .map(|(id, value)| format!("the state's `{id}` set to {value}"))
+            .collect();
         if self.keeps("facing") && !self.reckons() {
             needs.push("odometry, to pass to `drive`".into());
         }
@@ -163,7 +179,9 @@ impl<'a> Controller<'a> {
             let side = self.model.evidence_cells;
             let sharing = match self.model.odometry {
                 Some(_) => "",
-                None => "; and a radio to pass on teammates' readings and poses, if they share the grid as they do in simulation",
+                None => {
+                    "; and a radio to pass on teammates' readings and poses, if they share the grid as they do in simulation"
+                }
             };
             needs.push(format!(
                 "a pose estimate, to feed the {side} x {side} evidence grid ({} bytes, over \
@@ -184,7 +202,11 @@ impl<'a> Controller<'a> {
     }
 
     pub fn grid_bytes(&self) -> usize {
-        if self.has_grid() { 4 * self.model.evidence_cells.pow(2) } else { 0 }
+        if self.has_grid() {
+            4 * self.model.evidence_cells.pow(2)
+        } else {
+            0
+        }
     }
 
     /// The templates keep three numbers for each sensor.
@@ -195,7 +217,11 @@ impl<'a> Controller<'a> {
     /// The program's instructions, with the steps of its scores and of its minima.
     pub fn instruction_count(&self) -> usize {
         let score_steps = self.code.scores.iter().map(Vec::len);
-        let minima = self.variables.ranges.iter().map(|range| range.sensors.len());
+        let minima = self
+            .variables
+            .ranges
+            .iter()
+            .map(|range| range.sensors.len());
         self.code.instructions.len() + score_steps.chain(minima).sum::<usize>()
     }
 
@@ -215,14 +241,18 @@ impl<'a> Controller<'a> {
 
     /// The sine of each whole degree up to 91, times 32,768.
     pub fn sines(&self) -> String {
-        let sine = |degrees: i32| (32768.0 * libm::sin(f64::from(degrees).to_radians())).round() as i32;
+        let sine =
+            |degrees: i32| (32768.0 * libm::sin(f64::from(degrees).to_radians())).round() as i32;
         wrapped_list(&(0..=91).map(sine).collect::<Vec<_>>())
     }
 }
 
 /// The onboard functions that the templates call.
 fn entries(model: &Model, onboard: &Onboard, variables: &Variables) -> Vec<&'static str> {
-    let has_intensities = model.sensors.iter().any(|sensor| sensor.intensity.is_some());
+    let has_intensities = model
+        .sensors
+        .iter()
+        .any(|sensor| sensor.intensity.is_some());
     let reads_heading = variables.given.iter().any(|given| given.id == "heading");
     let optional = [
         ("move_at", onboard.drives),

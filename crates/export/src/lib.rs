@@ -77,7 +77,10 @@ impl Export {
 
     fn add(&mut self, target: &Target, controller: &Controller) -> Result<()> {
         let package = (target.package)(controller).map_err(|cause| {
-            Error::Input(format!("this cannot be exported to {}, because {cause}", target.name))
+            Error::Input(format!(
+                "this cannot be exported to {}, because {cause}",
+                target.name
+            ))
         })?;
         let folder = controller.number.map(|number| format!("robot-{number}"));
         let folder = PathBuf::from(folder.unwrap_or_default());

@@ -22,9 +22,16 @@ pub enum Statement {
         resume: usize,
     },
     /// Commands a speed and a turn rate for one step.
-    Drive { speed: Slot, turn: Slot, resume: usize },
+    Drive {
+        speed: Slot,
+        turn: Slot,
+        resume: usize,
+    },
     /// Drives for one step toward the direction that is best by a score.
-    Steer { score: Vec<ScoreStep>, resume: usize },
+    Steer {
+        score: Vec<ScoreStep>,
+        resume: usize,
+    },
     /// Goes on to a later block.
     Go(usize),
 }
@@ -119,7 +126,11 @@ impl Lowering<'_> {
                 }
                 Instruction::Drive { speed, turn, next } => {
                     let resume = self.block_at(next).unwrap_or(0);
-                    break Statement::Drive { speed, turn, resume };
+                    break Statement::Drive {
+                        speed,
+                        turn,
+                        resume,
+                    };
                 }
                 Instruction::Steer { score, next } => {
                     break Statement::Steer {

@@ -30,13 +30,23 @@ impl Onboard {
         let steers = !code.scores.is_empty();
         let is_drive = |instruction: &Instruction| matches!(instruction, Instruction::Drive { .. });
 
-        let mut used = ["readings", "speed", "left", "turn"].map(|name| (name, None)).to_vec();
+        let mut used = ["readings", "speed", "left", "turn"]
+            .map(|name| (name, None))
+            .to_vec();
         used.extend(reads_held.then_some(("is_held", None)));
         used.extend(steers.then_some(("scores", None)));
         used.extend(rows_read(code).map(|row| ("terminals", Some(row))));
 
-        let settings = [json!(config), program_settings(robot, code), intensity_settings(robot)];
-        let state = [json!(config.new_state()), json!(config.new_steering(true)), json!({"readings": config.nearest})];
+        let settings = [
+            json!(config),
+            program_settings(robot, code),
+            intensity_settings(robot),
+        ];
+        let state = [
+            json!(config.new_state()),
+            json!(config.new_steering(true)),
+            json!({"readings": config.nearest}),
+        ];
         let length = |(name, value): (String, Value)| Some((name, value.as_array()?.len()));
         Self {
             settings: fields_of(settings),
@@ -56,12 +66,16 @@ impl Onboard {
             entries,
             used: &self.used,
         };
-        translate(&job).map_err(|fault| Error::Input(format!("the onboard code cannot be translated: {fault}")))
+        translate(&job).map_err(|fault| {
+            Error::Input(format!("the onboard code cannot be translated: {fault}"))
+        })
     }
 }
 
 fn fields_of(objects: [Value; 3]) -> Map<String, Value> {
-    let fields = objects.into_iter().map(|object| object.as_object().cloned());
+    let fields = objects
+        .into_iter()
+        .map(|object| object.as_object().cloned());
     fields.flatten().flatten().collect()
 }
 
@@ -71,10 +85,16 @@ fn rows_read(code: &Code) -> impl Iterator<Item = usize> {
 }
 
 fn program_settings(robot: &Robot, code: &Code) -> Value {
-    let recalls = |recall| rows_read(code).any(|row| DIRECTION_TERMINALS[row].recall == Some(recall));
+    let recalls =
+        |recall| rows_read(code).any(|row| DIRECTION_TERMINALS[row].recall == Some(recall));
     // Standing still comes first.
     let commands = [&[[0; 3]], &robot.action_commands[..]].concat();
-    let part = |axis: usize| commands.iter().map(|command| command[axis]).collect::<Vec<_>>();
+    let part = |axis: usize| {
+        commands
+            .iter()
+            .map(|command| command[axis])
+            .collect::<Vec<_>>()
+    };
     json!({
         "steers": !code.scores.is_empty(),
         "uses_only_actions": code.uses_only_actions(),
@@ -89,7 +109,10 @@ fn program_settings(robot: &Robot, code: &Code) -> Value {
 
 fn intensity_settings(robot: &Robot) -> Value {
     let model = &robot.model;
-    let curves = model.sensors.iter().map(|sensor| Curve::of(sensor, model.unit));
+    let curves = model
+        .sensors
+        .iter()
+        .map(|sensor| Curve::of(sensor, model.unit));
     let part = |get: fn(Curve) -> i32| curves.clone().map(get).collect::<Vec<_>>();
     json!({
         "brightest": part(|curve| curve.brightest),
@@ -112,7 +135,12 @@ struct Curve {
 impl Curve {
     fn of(sensor: &Sensor, metres_in_unit: f64) -> Self {
         let Some([brightest, x0, c]) = sensor.intensity else {
-            return Self { brightest: 0, brightest_at: 0, falloff: 0, faintest: i32::MAX };
+            return Self {
+                brightest: 0,
+                brightest_at: 0,
+                falloff: 0,
+                faintest: i32::MAX,
+            };
         };
         let brightest_at = 10.0 * x0;
         let falloff = 100.0 * (c - x0 * x0);

@@ -7,7 +7,9 @@ use crate::translate::ir::bits_for;
 use evorover_lab::Moment;
 
 /// The odometry and the bumper, and then the named action and the command that must follow.
-pub const COLUMNS: [&str; 8] = ["X", "Y", "HEADING", "BUMPER", "ACTION", "SPEED", "LEFT", "TURN"];
+pub const COLUMNS: [&str; 8] = [
+    "X", "Y", "HEADING", "BUMPER", "ACTION", "SPEED", "LEFT", "TURN",
+];
 
 pub struct Recording {
     /// What started `RAND`.
@@ -23,13 +25,25 @@ impl Recording {
             let record = &moment.onboard;
             let mut row = record.readings.clone();
             row.extend(given.iter().map(|&input| moment.inputs[input]));
-            row.extend(if uses_odometry { record.odometry } else { [0; 3] });
+            row.extend(if uses_odometry {
+                record.odometry
+            } else {
+                [0; 3]
+            });
             row.push(record.bumper);
-            row.push(moment.command.action().map_or(0, |action| i32::from(action) + 1));
+            row.push(
+                moment
+                    .command
+                    .action()
+                    .map_or(0, |action| i32::from(action) + 1),
+            );
             row.extend(record.command);
             row
         };
-        Self { seed, rows: moments.iter().map(row).collect() }
+        Self {
+            seed,
+            rows: moments.iter().map(row).collect(),
+        }
     }
 
     /// The width of the narrowest integer that holds every number.
@@ -44,7 +58,8 @@ impl Recording {
     }
 
     pub fn csv(&self) -> String {
-        let line = |row: &Vec<i32>| row.iter().map(i32::to_string).collect::<Vec<_>>().join(",") + "\n";
+        let line =
+            |row: &Vec<i32>| row.iter().map(i32::to_string).collect::<Vec<_>>().join(",") + "\n";
         self.rows.iter().map(line).collect()
     }
 }

@@ -23,8 +23,16 @@ pub struct Processor {
     per_instruction: usize,
 }
 
-pub const CORTEX_M0: Processor = Processor { fixed: 1500, per_part: 3, per_instruction: 16 };
-pub const AVR: Processor = Processor { fixed: 2500, per_part: 10, per_instruction: 50 };
+pub const CORTEX_M0: Processor = Processor {
+    fixed: 1500,
+    per_part: 3,
+    per_instruction: 16,
+};
+pub const AVR: Processor = Processor {
+    fixed: 2500,
+    per_part: 10,
+    per_instruction: 50,
+};
 
 /// The stack that a call takes beside its variables, and that the templates' own calls take.
 const CALL_BYTES: usize = 24;
@@ -34,10 +42,14 @@ impl Processor {
     pub fn size_of(&self, controller: &Controller) -> Size {
         let module = &controller.module;
         let parts: usize = module.functions.iter().map(parts_of).sum();
-        let tables = module.tables.iter().map(|table| table.values.len() * table.bits() / 8);
+        let tables = module
+            .tables
+            .iter()
+            .map(|table| table.values.len() * table.bits() / 8);
         let instructions = controller.instruction_count();
         let grid_code = if controller.has_grid() { self.fixed } else { 0 };
-        let code = self.fixed + grid_code + self.per_part * parts + self.per_instruction * instructions;
+        let code =
+            self.fixed + grid_code + self.per_part * parts + self.per_instruction * instructions;
         Size {
             flash: code + tables.sum::<usize>() + controller.sensor_table_bytes(),
             ram: data_bytes(controller),
@@ -48,7 +60,10 @@ impl Processor {
 /// The state, the evidence grid, one step's input and the stack.
 pub fn data_bytes(controller: &Controller) -> usize {
     let module = &controller.module;
-    let stacks = module.functions.iter().map(|function| stack_of(module, function));
+    let stacks = module
+        .functions
+        .iter()
+        .map(|function| stack_of(module, function));
     let stack = TEMPLATE_STACK + 4 * controller.variables.ranges.len() + stacks.max().unwrap_or(0);
     controller.state_size() + controller.grid_bytes() + 4 * controller.sensors.len() + stack
 }

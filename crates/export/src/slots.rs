@@ -94,13 +94,22 @@ impl Variables {
                 return self.add_range(&id, note, sensors.clone());
             }
             InputKind::Evidence { sensor } => self.evidence.push((id.clone(), *sensor)),
-            InputKind::Proprioceptive(entry) if robot.proprioception[*entry].group == Some(InputGroup::Guard) => {
+            InputKind::Proprioceptive(entry)
+                if robot.proprioception[*entry].group == Some(InputGroup::Guard) =>
+            {
                 self.held = Some(id.clone());
-                self.kept.push(Field { id: id.clone(), note: note.clone() });
-                return Operand::Field { id, note: Some(note) };
+                self.kept.push(Field {
+                    id: id.clone(),
+                    note: note.clone(),
+                });
+                return Operand::Field {
+                    id,
+                    note: Some(note),
+                };
             }
             InputKind::Proprioceptive(entry) => {
-                self.to_supply.push((id.clone(), robot.proprioception[*entry].to_supply));
+                self.to_supply
+                    .push((id.clone(), robot.proprioception[*entry].to_supply));
             }
         }
         self.given.push(Field {

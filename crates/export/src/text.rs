@@ -39,7 +39,8 @@ pub fn comment(text: &str) -> String {
     let is_safe = |character: char| {
         character.is_ascii_alphanumeric() || " .,:;_+-=()/'#<>%".contains(character)
     };
-    text.replace('°', " deg").replace('"', "'")
+    text.replace('°', " deg")
+        .replace('"', "'")
         .replace(|character| !is_safe(character), "_")
 }
 
@@ -68,6 +69,8 @@ pub fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
 /// Numbers with commas after them, on indented lines of their own.
 pub fn wrapped_list(numbers: &[i32]) -> String {
     const ON_A_LINE: usize = 16;
-    let lines = numbers.chunks(ON_A_LINE).map(|line| format!("    {},\n", list(line)));
+    let lines = numbers
+        .chunks(ON_A_LINE)
+        .map(|line| format!("    {},\n", list(line)));
     format!("\n{}", lines.collect::<String>())
 }

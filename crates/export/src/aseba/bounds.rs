@@ -14,16 +14,29 @@ const GREATEST_SETTING: i32 = i16::MAX as i32 / 4;
 const MOST_PASSES: usize = 1000;
 
 pub fn check_onboard(module: &Module) -> Result<(), Refusal> {
-    let mut numbers: Vec<i32> = module.tables.iter().flat_map(|table| table.values.clone()).collect();
-    for function in module.functions.iter().filter(|function| !super::spell::is_native(&function.name)) {
+    let mut numbers: Vec<i32> = module
+        .tables
+        .iter()
+        .flat_map(|table| table.values.clone())
+        .collect();
+    for function in module
+        .functions
+        .iter()
+        .filter(|function| !super::spell::is_native(&function.name))
+    {
         function.visit_expressions(|expression| {
             if let Expr::Number(number) = expression {
                 numbers.push(*number);
             }
         });
     }
-    match numbers.into_iter().find(|number| number.saturating_abs() > GREATEST_SETTING) {
-        Some(_) => Err("the robot's sizes or speeds are too large for 16 bits; use --robot thymio".into()),
+    match numbers
+        .into_iter()
+        .find(|number| number.saturating_abs() > GREATEST_SETTING)
+    {
+        Some(_) => {
+            Err("the robot's sizes or speeds are too large for 16 bits; use --robot thymio".into())
+        }
         None => Ok(()),
     }
 }
@@ -34,7 +47,9 @@ type Bounds = Vec<[Value; 2]>;
 /// Follows the bounds of every value through pass after pass, until they grow no more.
 pub fn check_program(code: &Code, vocabulary: &Vocabulary) -> Result<(), Refusal> {
     let first = |slot: usize| match code.place(slot as Slot) {
-        Place::Terminal(Op::Register(_)) | Place::Temporary(_) => [code.initial[slot - code.inputs]; 2],
+        Place::Terminal(Op::Register(_)) | Place::Temporary(_) => {
+            [code.initial[slot - code.inputs]; 2]
+        }
         Place::Terminal(op) => vocabulary.bounds(op).into(),
     };
     let mut start: Bounds = (0..code.inputs + code.places.len()).map(first).collect();
@@ -49,11 +64,17 @@ pub fn check_program(code: &Code, vocabulary: &Vocabulary) -> Result<(), Refusal
 }
 
 fn too_large() -> Refusal {
-    format!("a value in it may go beyond ±{}, which 16 bits cannot hold", decimal(GREATEST))
+    format!(
+        "a value in it may go beyond ±{}, which 16 bits cannot hold",
+        decimal(GREATEST)
+    )
 }
 
 fn union(a: &Bounds, b: &Bounds) -> Bounds {
-    a.iter().zip(b).map(|(a, b)| [a[0].min(b[0]), a[1].max(b[1])]).collect()
+    a.iter()
+        .zip(b)
+        .map(|(a, b)| [a[0].min(b[0]), a[1].max(b[1])])
+        .collect()
 }
 
 /// The bounds at the end of a pass.
@@ -72,17 +93,28 @@ fn follow_pass(code: &Code, start: &Bounds) -> Result<Bounds, Refusal> {
             *known = Some(union(known.as_ref().unwrap_or(&bounds), &bounds));
         }
     }
-    Ok(at_label[END as usize].take().unwrap_or_else(|| start.clone()))
+    Ok(at_label[END as usize]
+        .take()
+        .unwrap_or_else(|| start.clone()))
 }
 
 /// Checks one instruction, and updates the bounds of what it writes.
 fn follow(code: &Code, instruction: &Instruction, bounds: &mut Bounds) -> Result<(), Refusal> {
     let fit = |[low, high]: [Value; 2]| {
         let is_small = low > -GREATEST && high < GREATEST;
-        if is_small { Ok([low, high]) } else { Err(too_large()) }
+        if is_small {
+            Ok([low, high])
+        } else {
+            Err(too_large())
+        }
     };
     let of = |slot: Slot| bounds[usize::from(slot)];
-    let is_constant = |slot| matches!(code.place(slot), Place::Terminal(Op::Constant(_) | Op::Named(_)));
+    let is_constant = |slot| {
+        matches!(
+            code.place(slot),
+            Place::Terminal(Op::Constant(_) | Op::Named(_))
+        )
+    };
 
     let written = match *instruction {
         Instruction::Branch { a, b, .. } => {
@@ -91,7 +123,10 @@ fn follow(code: &Code, instruction: &Instruction, bounds: &mut Bounds) -> Result
             if is_timer(code, a) && is_timer(code, b) {
                 return Err(too_large());
             }
-            return [a, b].into_iter().filter(|&slot| !is_free(slot)).try_for_each(|slot| fit(of(slot)).map(drop));
+            return [a, b]
+                .into_iter()
+                .filter(|&slot| !is_free(slot))
+                .try_for_each(|slot| fit(of(slot)).map(drop));
         }
         Instruction::Drive { speed, turn, .. } => {
             fit(of(speed))?;
@@ -101,8 +136,11 @@ fn follow(code: &Code, instruction: &Instruction, bounds: &mut Bounds) -> Result
         }
         Instruction::Compute { op, a, b, .. } => {
             let seconds = fit(of(b))?;
-            let corners = fit(of(a))?.map(|first| seconds.map(|second| op.apply(first, second))).concat();
-            let widen = |[low, high]: [Value; 2], &corner: &Value| [low.min(corner), high.max(corner)];
+            let corners = fit(of(a))?
+                .map(|first| seconds.map(|second| op.apply(first, second)))
+                .concat();
+            let widen =
+                |[low, high]: [Value; 2], &corner: &Value| [low.min(corner), high.max(corner)];
             fit(corners.iter().fold([corners[0]; 2], widen))?
         }
         Instruction::Copy { from, .. } => fit(of(from))?,

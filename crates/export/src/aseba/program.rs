@@ -8,7 +8,9 @@ use crate::lower::Statement;
 use crate::slots::Operand;
 use crate::targets::Refusal;
 use crate::translate::fold;
-use crate::translate::ir::{Access, Builtin, Call, Expr, Function, Home, Module, Operator, Place, Stmt};
+use crate::translate::ir::{
+    Access, Builtin, Call, Expr, Function, Home, Module, Operator, Place, Stmt,
+};
 use evorover_gp::{Arithmetic, Instruction, ONE, Slot};
 
 /// Adds the function `pass`, which runs from `program.block` to an action or to the end of the pass.
@@ -16,8 +18,15 @@ use evorover_gp::{Arithmetic, Instruction, ONE, Slot};
 pub fn add_program(module: &mut Module, controller: &Controller) -> Result<(), Refusal> {
     let mut body = Vec::new();
     for (number, block) in (1..).zip(&controller.blocks) {
-        let is_next = fold::binary(Operator::Equal, Expr::Read(variable("block")), Expr::Number(number));
-        body.push(Stmt::If(is_next, [statements(controller, block)?, Vec::new()]));
+        let is_next = fold::binary(
+            Operator::Equal,
+            Expr::Read(variable("block")),
+            Expr::Number(number),
+        );
+        body.push(Stmt::If(
+            is_next,
+            [statements(controller, block)?, Vec::new()],
+        ));
     }
     module.functions.push(Function {
         name: "pass".into(),
@@ -43,20 +52,35 @@ fn statements(controller: &Controller, block: &[Statement]) -> Result<Vec<Stmt>,
     for statement in block {
         match *statement {
             Statement::If { a, b, ref branches } => {
-                let branches = [statements(controller, &branches[0])?, statements(controller, &branches[1])?];
+                let branches = [
+                    statements(controller, &branches[0])?,
+                    statements(controller, &branches[1])?,
+                ];
                 all.push(Stmt::If(test(controller, a, b)?, branches));
             }
             Statement::Assign(instruction) => all.push(assignment(controller, instruction)?),
-            Statement::Act { motion, steps, resume } => {
+            Statement::Act {
+                motion,
+                steps,
+                resume,
+            } => {
                 if steps > GREATEST as u32 {
                     return Err("an action in it takes more steps than 16 bits can count".into());
                 }
                 all.extend(pause(usize::from(motion) + 1, steps as usize, resume));
             }
-            Statement::Drive { speed, turn, resume } => {
-                let tenths = fold::binary(Operator::Divide, value(controller, turn), Expr::Number(100));
+            Statement::Drive {
+                speed,
+                turn,
+                resume,
+            } => {
+                let tenths =
+                    fold::binary(Operator::Divide, value(controller, turn), Expr::Number(100));
                 let arguments = vec![value(controller, speed), tenths];
-                all.push(Stmt::Call(Call { function: "command".into(), arguments }));
+                all.push(Stmt::Call(Call {
+                    function: "command".into(),
+                    arguments,
+                }));
                 all.extend(pause(0, 1, resume));
             }
             Statement::Steer { .. } => unreachable!("the target has refused a program that steers"),
@@ -102,9 +126,10 @@ fn test(controller: &Controller, a: Slot, b: Slot) -> Result<Expr, Refusal> {
     let (a, b) = match (value(controller, a), value(controller, b)) {
         (Expr::Number(a), Expr::Number(b)) => return Ok(Expr::Truth(a <= b)),
         (steps, Expr::Number(most)) if counts_steps(a) => (steps, in_steps(most.div_euclid(ONE))?),
-        (Expr::Number(least), steps) if counts_steps(b) => {
-            (in_steps(least.saturating_add(ONE - 1).div_euclid(ONE))?, steps)
-        }
+        (Expr::Number(least), steps) if counts_steps(b) => (
+            in_steps(least.saturating_add(ONE - 1).div_euclid(ONE))?,
+            steps,
+        ),
         _ => (side(a), side(b)),
     };
     Ok(fold::binary(Operator::AtMost, a, b))
@@ -112,7 +137,9 @@ fn test(controller: &Controller, a: Slot, b: Slot) -> Result<Expr, Refusal> {
 
 fn assignment(controller: &Controller, instruction: Instruction) -> Result<Stmt, Refusal> {
     let (into, new_value) = match instruction {
-        Instruction::Compute { op, into, a, b, .. } => (into, apply(op, value(controller, a), value(controller, b))?),
+        Instruction::Compute { op, into, a, b, .. } => {
+            (into, apply(op, value(controller, a), value(controller, b))?)
+        }
         Instruction::Copy { into, from, .. } => (into, value(controller, from)),
         _ => unreachable!("only these two assign"),
     };

@@ -6,7 +6,9 @@
 
 use super::tighten::tighten;
 use crate::text::{comment, list};
-use crate::translate::ir::{Builtin, Call, Expr, Function, Home, Module, Operator, Place, Stmt, Tier};
+use crate::translate::ir::{
+    Builtin, Call, Expr, Function, Home, Module, Operator, Place, Stmt, Tier,
+};
 use std::collections::BTreeSet;
 
 /// A module in Aseba, where all declarations must come before any code.
@@ -26,17 +28,38 @@ pub fn is_native(function: &str) -> bool {
 pub fn spell(module: &Module) -> Spelt {
     let mut spelt = Spelt::default();
     for table in &module.tables {
-        spelt.declarations += &format!("var table.{}[{}] = [{}]\n", table.name, table.values.len(), list(&table.values));
+        spelt.declarations += &format!(
+            "var table.{}[{}] = [{}]\n",
+            table.name,
+            table.values.len(),
+            list(&table.values)
+        );
     }
     for field in &module.fields {
         let name = format!("state.{}", field.name);
         spelt.declarations += &format!("var {}\n", declarator(&name, field.length));
         spelt.start += &format!("{}\n", initialiser(&name, field.length, "0"));
     }
-    for function in module.functions.iter().filter(|function| !is_native(&function.name)) {
-        let mut writer = Writer { module, function, variables: BTreeSet::new(), text: String::new(), depth: 1, temporaries: 0 };
+    for function in module
+        .functions
+        .iter()
+        .filter(|function| !is_native(&function.name))
+    {
+        let mut writer = Writer {
+            module,
+            function,
+            variables: BTreeSet::new(),
+            text: String::new(),
+            depth: 1,
+            temporaries: 0,
+        };
         writer.subroutine();
-        spelt.declarations.extend(writer.variables.iter().map(|variable| format!("var {variable}\n")));
+        spelt.declarations.extend(
+            writer
+                .variables
+                .iter()
+                .map(|variable| format!("var {variable}\n")),
+        );
         spelt.subroutines += &writer.text;
     }
     spelt
@@ -95,7 +118,11 @@ impl Writer<'_> {
 
     /// The global that stands for a local variable. A name with a dot is global already.
     fn local(&self, name: &str) -> String {
-        if name.contains('.') { name.into() } else { format!("{}.{name}", self.function.name) }
+        if name.contains('.') {
+            name.into()
+        } else {
+            format!("{}.{name}", self.function.name)
+        }
     }
 
     fn declare(&mut self, name: &str, length: Option<usize>) -> String {
@@ -124,11 +151,19 @@ impl Writer<'_> {
 
     fn statement(&mut self, statement: &Stmt) {
         match statement {
-            Stmt::Let { name, length: None, value } => {
+            Stmt::Let {
+                name,
+                length: None,
+                value,
+            } => {
                 let name = self.declare(name, None);
                 self.assign(&name, value);
             }
-            Stmt::Let { name, length, value } => {
+            Stmt::Let {
+                name,
+                length,
+                value,
+            } => {
                 let name = self.declare(name, *length);
                 let value = self.argument(value);
                 self.line(initialiser(&name, *length, &value));
@@ -151,7 +186,11 @@ impl Writer<'_> {
                 }
                 self.line("end");
             }
-            Stmt::For { counter, bounds, body } => self.count(counter, bounds, body),
+            Stmt::For {
+                counter,
+                bounds,
+                body,
+            } => self.count(counter, bounds, body),
             Stmt::Call(call) => self.call(call),
             Stmt::Return(value) => {
                 if let Some(value) = value {
@@ -182,8 +221,15 @@ impl Writer<'_> {
 
     fn call(&mut self, call: &Call) {
         // An argument may call the same function, so all are worked out before any is passed.
-        let values: Vec<String> = call.arguments.iter().map(|argument| self.value(argument)).collect();
-        let callee = self.module.function(&call.function).expect("pruning keeps what is called");
+        let values: Vec<String> = call
+            .arguments
+            .iter()
+            .map(|argument| self.value(argument))
+            .collect();
+        let callee = self
+            .module
+            .function(&call.function)
+            .expect("pruning keeps what is called");
         for ((parameter, _), value) in callee.parameters.iter().zip(values) {
             self.line(format!("{}.{parameter} = {value}", callee.name));
         }
@@ -201,14 +247,18 @@ impl Writer<'_> {
                 let [value, divisor] = (**operands).clone();
                 self.native("muldiv", name, &[value, Expr::Number(1), divisor]);
             }
-            Expr::Call(call, _) if is_native(&call.function) => self.native("sqrt", name, &call.arguments),
+            Expr::Call(call, _) if is_native(&call.function) => {
+                self.native("sqrt", name, &call.arguments)
+            }
             Expr::Call(call, _) => {
                 self.call(call);
                 self.line(format!("{name} = {}.result", call.function));
             }
             Expr::Choose(parts) => self.choose(name, parts),
             // Aseba works out both sides of `and` and `or`.
-            Expr::Binary(operator @ (Operator::And | Operator::Or), operands) if can_fail(&operands[1]) => {
+            Expr::Binary(operator @ (Operator::And | Operator::Or), operands)
+                if can_fail(&operands[1]) =>
+            {
                 let [left, right] = (**operands).clone();
                 let (then, otherwise) = match operator {
                     Operator::And => (right, Expr::Truth(false)),
@@ -217,7 +267,10 @@ impl Writer<'_> {
                 self.choose(name, &[left, then, otherwise]);
             }
             // Only a number can be stored.
-            _ if is_test(value) => self.choose(name, &[value.clone(), Expr::Truth(true), Expr::Truth(false)]),
+            _ if is_test(value) => self.choose(
+                name,
+                &[value.clone(), Expr::Truth(true), Expr::Truth(false)],
+            ),
             _ => {
                 let value = self.value(value);
                 self.line(format!("{name} = {value}"));
@@ -235,7 +288,10 @@ impl Writer<'_> {
     }
 
     fn native(&mut self, function: &str, name: &str, arguments: &[Expr]) {
-        let arguments: Vec<String> = arguments.iter().map(|argument| self.argument(argument)).collect();
+        let arguments: Vec<String> = arguments
+            .iter()
+            .map(|argument| self.argument(argument))
+            .collect();
         self.line(format!("call math.{function}({name}, {})", list(arguments)));
     }
 
@@ -255,8 +311,12 @@ impl Writer<'_> {
 
     fn condition(&mut self, condition: &Expr) -> String {
         match condition {
-            Expr::Binary(operator, operands) if operator.tier() == Tier::Comparison => self.operation(*operator, operands),
-            Expr::Binary(operator @ (Operator::And | Operator::Or), operands) if !can_fail(&operands[1]) => {
+            Expr::Binary(operator, operands) if operator.tier() == Tier::Comparison => {
+                self.operation(*operator, operands)
+            }
+            Expr::Binary(operator @ (Operator::And | Operator::Or), operands)
+                if !can_fail(&operands[1]) =>
+            {
                 let [left, right] = operands.each_ref().map(|operand| self.condition(operand));
                 format!("({left}) {} ({right})", operator.word())
             }
@@ -272,8 +332,12 @@ impl Writer<'_> {
             Expr::Truth(truth) => i32::from(*truth).to_string(),
             Expr::Read(place) => self.place(place),
             Expr::Negate(inner) => format!("-{}", self.operand(inner)),
-            Expr::Builtin(Builtin::Abs, arguments) => format!("abs {}", self.operand(&arguments[0])),
-            Expr::Binary(operator, operands) if !is_test(value) && *operator != Operator::Divide => {
+            Expr::Builtin(Builtin::Abs, arguments) => {
+                format!("abs {}", self.operand(&arguments[0]))
+            }
+            Expr::Binary(operator, operands)
+                if !is_test(value) && *operator != Operator::Divide =>
+            {
                 self.operation(*operator, operands)
             }
             _ => self.in_temporary(value),
@@ -281,7 +345,12 @@ impl Writer<'_> {
     }
 
     fn operation(&mut self, operator: Operator, [left, right]: &[Expr; 2]) -> String {
-        format!("{} {} {}", self.operand(left), operator.word(), self.operand(right))
+        format!(
+            "{} {} {}",
+            self.operand(left),
+            operator.word(),
+            self.operand(right)
+        )
     }
 
     fn operand(&mut self, value: &Expr) -> String {

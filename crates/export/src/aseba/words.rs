@@ -7,14 +7,18 @@ const COMPILERS_VARIABLES: usize = 4;
 
 /// Each line without its comment.
 fn code_lines(source: &str) -> impl Iterator<Item = &str> {
-    source.lines().map(|line| line.split('#').next().unwrap_or_default().trim())
+    source
+        .lines()
+        .map(|line| line.split('#').next().unwrap_or_default().trim())
 }
 
 /// Names, numbers and runs of an operator's signs. Brackets and commas stand alone.
 fn tokens(line: &str) -> impl Iterator<Item = &[u8]> {
     let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"._".contains(byte);
     let is_in_operator = |byte: &u8| b"<>=!".contains(byte);
-    let belong_together = move |a: &u8, b: &u8| (is_in_word(a) && is_in_word(b)) || (is_in_operator(a) && is_in_operator(b));
+    let belong_together = move |a: &u8, b: &u8| {
+        (is_in_word(a) && is_in_word(b)) || (is_in_operator(a) && is_in_operator(b))
+    };
     line.as_bytes().chunk_by(belong_together)
 }
 

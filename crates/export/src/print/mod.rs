@@ -19,7 +19,11 @@ struct Page {
 
 impl Page {
     fn new(syntax: &'static Syntax, depth: usize) -> Self {
-        Self { syntax, text: String::new(), depth }
+        Self {
+            syntax,
+            text: String::new(),
+            depth,
+        }
     }
 
     /// Writes one of the syntax's patterns, unless the language has no need of it.

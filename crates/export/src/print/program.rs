@@ -14,9 +14,15 @@ const LONGEST_PART: usize = 48;
 
 /// A controller's blocks, indented to sit in a loop in a function.
 pub fn program_body(syntax: &'static Syntax, controller: &Controller) -> String {
-    let mut writer = Writer { syntax, controller, page: Page::new(syntax, 2) };
+    let mut writer = Writer {
+        syntax,
+        controller,
+        page: Page::new(syntax, 2),
+    };
     for (number, block) in (1..).zip(&controller.blocks) {
-        writer.page.open(syntax.test, &[&format!("block == {number}")], "");
+        writer
+            .page
+            .open(syntax.test, &[&format!("block == {number}")], "");
         writer.statements(block);
         writer.page.close();
     }
@@ -60,7 +66,10 @@ impl Writer<'_> {
     fn test(&self, a: Slot, b: Slot) -> (String, String) {
         let sides = self.describe(a, b).zip(self.describe(b, a));
         let in_words = sides.map(|(a, b)| format!("{a} <= {b}"));
-        (format!("{} <= {}", self.value(a), self.value(b)), in_words.unwrap_or_default())
+        (
+            format!("{} <= {}", self.value(a), self.value(b)),
+            in_words.unwrap_or_default(),
+        )
     }
 
     fn statements(&mut self, statements: &[Statement]) {
@@ -79,22 +88,34 @@ impl Writer<'_> {
                 self.page.close();
             }
             Statement::Assign(instruction) => self.assignment(instruction),
-            Statement::Act { motion, steps, resume } => {
+            Statement::Act {
+                motion,
+                steps,
+                resume,
+            } => {
                 let action = &self.controller.actions[usize::from(*motion)];
                 let parts = [&*action.id, &steps.to_string(), &resume.to_string()];
                 self.page.noted_line(syntax.act, &parts, &action.note);
             }
-            Statement::Drive { speed, turn, resume } => {
+            Statement::Drive {
+                speed,
+                turn,
+                resume,
+            } => {
                 let arguments = format!(", {}, {}", self.value(*speed), self.value(*turn));
-                self.page.line(syntax.call_onboard, &["move_at", &arguments]);
+                self.page
+                    .line(syntax.call_onboard, &["move_at", &arguments]);
                 self.page.line(syntax.pause, &[&resume.to_string()]);
             }
             Statement::Steer { score, resume } => {
                 self.scores(score);
-                self.page.line(syntax.call_onboard, &["steer_by_scores", ""]);
+                self.page
+                    .line(syntax.call_onboard, &["steer_by_scores", ""]);
                 self.page.line(syntax.pause, &[&resume.to_string()]);
             }
-            Statement::Go(block) => self.page.line(syntax.assign, &["block", &block.to_string()]),
+            Statement::Go(block) => self
+                .page
+                .line(syntax.assign, &["block", &block.to_string()]),
         }
     }
 
@@ -102,7 +123,8 @@ impl Writer<'_> {
         self.statements(then);
         if let [Statement::If { a, b, branches }] = &otherwise[..] {
             let (test, in_words) = self.test(*a, *b);
-            self.page.reopen(self.syntax.otherwise_test, &[&test], &in_words);
+            self.page
+                .reopen(self.syntax.otherwise_test, &[&test], &in_words);
             return self.branches(branches);
         }
         self.page.reopen(self.syntax.otherwise, &[], "");
@@ -118,7 +140,8 @@ impl Writer<'_> {
             Instruction::Copy { into, from, .. } => (into, self.value(from)),
             _ => unreachable!("only these two assign"),
         };
-        self.page.line(self.syntax.assign, &[&self.value(into), &value]);
+        self.page
+            .line(self.syntax.assign, &[&self.value(into), &value]);
     }
 
     /// A loop that scores every direction.
@@ -128,15 +151,24 @@ impl Writer<'_> {
             let array = fill(syntax.field, &[&format!("onboard.{array}")]);
             fill(syntax.element, &[&array, "direction"])
         };
-        self.page.open(syntax.count, &["direction", "0", &DIRECTIONS.to_string()], "");
+        self.page.open(
+            syntax.count,
+            &["direction", "0", &DIRECTIONS.to_string()],
+            "",
+        );
         for (row, terminal) in DIRECTION_TERMINALS.iter().enumerate() {
             if score.contains(&ScoreStep::Direction(row as u8)) {
-                let parts = [&*terminal_id(row), &of_direction(&row_name("terminals", row))];
-                self.page.noted_line(syntax.declare, &parts, &comment(terminal.meaning));
+                let parts = [
+                    &*terminal_id(row),
+                    &of_direction(&row_name("terminals", row)),
+                ];
+                self.page
+                    .noted_line(syntax.declare, &parts, &comment(terminal.meaning));
             }
         }
         let value = self.score(score);
-        self.page.line(syntax.assign, &[&of_direction("scores"), &value]);
+        self.page
+            .line(syntax.assign, &[&of_direction("scores"), &value]);
         self.page.close();
     }
 
@@ -156,9 +188,14 @@ impl Writer<'_> {
                 ScoreStep::Slot(slot) => self.value(slot),
                 ScoreStep::Apply(function) => {
                     let operands = stack.split_off(stack.len() - 2);
-                    fill((self.syntax.arithmetic)(function.spelling()), &[&operands[0], &operands[1]])
+                    fill(
+                        (self.syntax.arithmetic)(function.spelling()),
+                        &[&operands[0], &operands[1]],
+                    )
                 }
-                ScoreStep::Choose => format!("if_at_most({})", list(stack.split_off(stack.len() - 4))),
+                ScoreStep::Choose => {
+                    format!("if_at_most({})", list(stack.split_off(stack.len() - 4)))
+                }
             };
             stack.push(value);
         }

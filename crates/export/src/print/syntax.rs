@@ -105,7 +105,10 @@ pub const C: &Syntax = &Syntax {
     function_prefix: "onboard_",
     function: "static $3 $1($2) {",
     parameter: "$2 $1",
-    state_parameters: ["const controller_onboard *state", "controller_onboard *state"],
+    state_parameters: [
+        "const controller_onboard *state",
+        "controller_onboard *state",
+    ],
     types: ["int32_t", "uint8_t", "uint8_t", "void"],
     table: "static const int$3_t table_$1[$4] IN_FLASH = {$2};",
     plain_field: "$2 $1;",
@@ -210,6 +213,10 @@ pub const PYTHON: &Syntax = &Syntax {
 
 impl Syntax {
     pub fn number(&self, value: i32) -> String {
-        if value == i32::MIN { self.least_value.into() } else { value.to_string() }
+        if value == i32::MIN {
+            self.least_value.into()
+        } else {
+            value.to_string()
+        }
     }
 }

@@ -37,7 +37,10 @@ pub(crate) struct Package {
 impl Package {
     fn new<const N: usize>(size: Size, files: [(&str, String); N]) -> Self {
         let files = files.map(|(path, text)| (path.into(), text));
-        Self { files: files.into(), size }
+        Self {
+            files: files.into(),
+            size,
+        }
     }
 }
 
@@ -66,33 +69,61 @@ const PYTHON: Target = Target {
 
 pub const TARGETS: &[Target] = &[
     C,
-    Target { name: "rust", test_command: "cargo test", package: compiled::rust, ..C },
+    Target {
+        name: "rust",
+        test_command: "cargo test",
+        package: compiled::rust,
+        ..C
+    },
     PYTHON,
-    Target { name: "ros2", package: python::ros2, ..PYTHON },
+    Target {
+        name: "ros2",
+        package: python::ros2,
+        ..PYTHON
+    },
     Target {
         name: "arduino",
         test_command: "make -C extras test",
         sized_for: "on an Uno, with the example sketch",
         package: compiled::arduino,
     },
-    Target { name: "crazyflie", package: python::crazyflie, ..PYTHON },
-    Target { name: "aseba", sized_for: "in a Thymio's virtual machine", package: thymio::aseba, ..PYTHON },
+    Target {
+        name: "crazyflie",
+        package: python::crazyflie,
+        ..PYTHON
+    },
+    Target {
+        name: "aseba",
+        sized_for: "in a Thymio's virtual machine",
+        package: thymio::aseba,
+        ..PYTHON
+    },
 ];
 
 impl Target {
     pub fn named(name: &str) -> Result<&'static Self, Error> {
-        TARGETS.iter().find(|target| target.name == name).ok_or_else(|| {
-            let choices = list(TARGETS.iter().map(|target| target.name));
-            Error::Input(format!("there is no target `{name}`; the choices are {choices}"))
-        })
+        TARGETS
+            .iter()
+            .find(|target| target.name == name)
+            .ok_or_else(|| {
+                let choices = list(TARGETS.iter().map(|target| target.name));
+                Error::Input(format!(
+                    "there is no target `{name}`; the choices are {choices}"
+                ))
+            })
     }
 }
 
 /// Refuses a size that is over a board's budget. `advice` says what to do then.
 fn check_fit(size: Size, budget: Size, board: &str, advice: &str) -> Result<(), Refusal> {
-    for (needed, available, memory) in [(size.ram, budget.ram, "RAM"), (size.flash, budget.flash, "flash")] {
+    for (needed, available, memory) in [
+        (size.ram, budget.ram, "RAM"),
+        (size.flash, budget.flash, "flash"),
+    ] {
         if needed > available {
-            return Err(format!("it needs up to {needed} bytes of {memory}, and {board} has {available}; {advice}"));
+            return Err(format!(
+                "it needs up to {needed} bytes of {memory}, and {board} has {available}; {advice}"
+            ));
         }
     }
     Ok(())
@@ -100,8 +131,16 @@ fn check_fit(size: Size, budget: Size, board: &str, advice: &str) -> Result<(), 
 
 /// Refuses a program that reads an input which the target's own code cannot supply.
 fn check_inputs(controller: &Controller, supplied: impl Fn(&str) -> bool) -> Result<(), Refusal> {
-    match controller.variables.given.iter().find(|field| !supplied(&field.id)) {
-        Some(field) => Err(format!("it reads `{}`, which that target cannot supply", field.id.to_uppercase())),
+    match controller
+        .variables
+        .given
+        .iter()
+        .find(|field| !supplied(&field.id))
+    {
+        Some(field) => Err(format!(
+            "it reads `{}`, which that target cannot supply",
+            field.id.to_uppercase()
+        )),
         None => Ok(()),
     }
 }

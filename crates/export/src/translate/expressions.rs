@@ -19,9 +19,15 @@ impl Translator<'_> {
             syn::Expr::Paren(inner) => self.expression(&inner.expr),
             syn::Expr::Block(inner) => self.value_of(&inner.block),
             syn::Expr::Unary(unary) => self.unary(unary),
-            syn::Expr::Binary(binary) if let Some(operator) = Operator::with_symbol(&text_of(binary.op)) => {
+            syn::Expr::Binary(binary)
+                if let Some(operator) = Operator::with_symbol(&text_of(binary.op)) =>
+            {
                 let left = self.expression(&binary.left)?;
-                Ok(fold::binary(operator, left, self.expression(&binary.right)?))
+                Ok(fold::binary(
+                    operator,
+                    left,
+                    self.expression(&binary.right)?,
+                ))
             }
             syn::Expr::If(choice) if let Some((_, otherwise)) = &choice.else_branch => {
                 let condition = self.expression(&choice.cond)?;
@@ -78,8 +84,14 @@ impl Translator<'_> {
             ("min", [_, _]) => Ok(fold::builtin(Builtin::Min, arguments)),
             ("max", [_, _]) => Ok(fold::builtin(Builtin::Max, arguments)),
             ("abs", [_]) => Ok(fold::builtin(Builtin::Abs, arguments)),
-            ("clamp", [value, low, high]) => Ok(fold::clamp(value.clone(), low.clone(), high.clone())),
-            ("signum", [value]) => Ok(fold::clamp(value.clone(), Expr::Number(-1), Expr::Number(1))),
+            ("clamp", [value, low, high]) => {
+                Ok(fold::clamp(value.clone(), low.clone(), high.clone()))
+            }
+            ("signum", [value]) => Ok(fold::clamp(
+                value.clone(),
+                Expr::Number(-1),
+                Expr::Number(1),
+            )),
             _ => outside(call),
         }
     }
@@ -87,7 +99,9 @@ impl Translator<'_> {
     fn function_value(&mut self, call: &syn::ExprCall) -> Result<Expr, Fault> {
         match (text_of(&call.func).as_str(), call.args.len()) {
             ("scale", 3) => Ok(fold::builtin(Builtin::Scale, self.all(&call.args)?)),
-            ("i32::from" | "usize::from", 1) => Ok(convert(self.expression(&call.args[0])?, Kind::Number)),
+            ("i32::from" | "usize::from", 1) => {
+                Ok(convert(self.expression(&call.args[0])?, Kind::Number))
+            }
             _ => match self.call(call)? {
                 (call, Some(kind)) => Ok(Expr::Call(call, kind)),
                 (_, None) => outside(call),
@@ -95,8 +109,14 @@ impl Translator<'_> {
         }
     }
 
-    fn all<'a>(&mut self, codes: impl IntoIterator<Item = &'a syn::Expr>) -> Result<Vec<Expr>, Fault> {
-        codes.into_iter().map(|code| self.expression(code)).collect()
+    fn all<'a>(
+        &mut self,
+        codes: impl IntoIterator<Item = &'a syn::Expr>,
+    ) -> Result<Vec<Expr>, Fault> {
+        codes
+            .into_iter()
+            .map(|code| self.expression(code))
+            .collect()
     }
 }
 

@@ -37,7 +37,12 @@ impl Translator<'_> {
         Ok(new_name)
     }
 
-    fn definition(&mut self, name: &str, new_name: &str, known: &[Known]) -> Result<Function, Fault> {
+    fn definition(
+        &mut self,
+        name: &str,
+        new_name: &str,
+        known: &[Known],
+    ) -> Result<Function, Fault> {
         let source = self.items.functions.get(name).ok_or("it is not defined")?;
         let mut function = Function {
             name: new_name.into(),
@@ -80,7 +85,13 @@ impl Translator<'_> {
             }
         }
         let function = self.function(&name, &known)?;
-        Ok((Call { function, arguments }, result_of(&callee.sig)?))
+        Ok((
+            Call {
+                function,
+                arguments,
+            },
+            result_of(&callee.sig)?,
+        ))
     }
 
     /// The name of the `const` that an expression stands for, if it stands for one.
@@ -102,7 +113,10 @@ fn add_parameter(
 ) -> Result<(), Fault> {
     let (name, parameter_type) = name_and_type(parameter)?;
     if let Some((_, value, constant)) = known.iter().find(|entry| entry.0 == name) {
-        scope.bind(&name, Binding::Constant(value.clone(), Some(constant.clone())));
+        scope.bind(
+            &name,
+            Binding::Constant(value.clone(), Some(constant.clone())),
+        );
         return Ok(());
     }
     let Type::Reference(reference) = parameter_type else {
@@ -118,7 +132,11 @@ fn add_parameter(
         _ => return outside(parameter),
     };
     if !matches!(binding, Binding::Config) {
-        let access = if reference.mutability.is_some() { Access::Write } else { Access::Read };
+        let access = if reference.mutability.is_some() {
+            Access::Write
+        } else {
+            Access::Read
+        };
         function.access = function.access.max(access);
     }
     scope.bind(&name, binding);

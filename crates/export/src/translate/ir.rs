@@ -31,11 +31,19 @@ pub struct Place {
 impl Place {
     /// A plain number.
     pub fn number(home: Home, name: &str) -> Self {
-        Self { home, name: name.into(), kind: Kind::Number, index: None }
+        Self {
+            home,
+            name: name.into(),
+            kind: Kind::Number,
+            index: None,
+        }
     }
 
     pub fn at(self, index: Expr) -> Self {
-        Self { index: Some(Box::new(index)), ..self }
+        Self {
+            index: Some(Box::new(index)),
+            ..self
+        }
     }
 }
 
@@ -191,11 +199,19 @@ impl Expr {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Stmt {
     /// Makes a local variable. With a `length` it is an array, whose elements all start as `value`.
-    Let { name: String, length: Option<usize>, value: Expr },
+    Let {
+        name: String,
+        length: Option<usize>,
+        value: Expr,
+    },
     Assign(Place, Expr),
     If(Expr, [Vec<Stmt>; 2]),
     /// Counts from the first bound up to the second, which it leaves out.
-    For { counter: String, bounds: [Expr; 2], body: Vec<Stmt> },
+    For {
+        counter: String,
+        bounds: [Expr; 2],
+        body: Vec<Stmt>,
+    },
     Call(Call),
     Return(Option<Expr>),
 }
@@ -218,7 +234,9 @@ impl Stmt {
     fn expressions(&self) -> Vec<&Expr> {
         match self {
             Self::Let { value, .. } | Self::If(value, _) => vec![value],
-            Self::Assign(place, value) => place.index.as_deref().into_iter().chain([value]).collect(),
+            Self::Assign(place, value) => {
+                place.index.as_deref().into_iter().chain([value]).collect()
+            }
             Self::For { bounds, .. } => bounds.iter().collect(),
             Self::Call(call) => call.arguments.iter().collect(),
             Self::Return(value) => value.iter().collect(),

@@ -10,7 +10,10 @@ pub type Fault = String;
 
 /// The fault of code that is not in the part of Rust that is translated.
 pub fn outside<T>(code: impl ToTokens) -> Result<T, Fault> {
-    Err(format!("`{}` is outside the subset", code.to_token_stream()))
+    Err(format!(
+        "`{}` is outside the subset",
+        code.to_token_stream()
+    ))
 }
 
 #[derive(Default)]
@@ -28,7 +31,9 @@ impl Items {
         for (name, text) in sources {
             let file = syn::parse_file(text).map_err(|error| format!("{name}: {error}"))?;
             for item in file.items {
-                items.add(item).map_err(|fault| format!("{name}: {fault}"))?;
+                items
+                    .add(item)
+                    .map_err(|fault| format!("{name}: {fault}"))?;
             }
         }
         Ok(items)
@@ -38,14 +43,25 @@ impl Items {
         match item {
             Item::Use(_) => Ok(()),
             Item::Mod(module) if module.ident == "tests" => Ok(()),
-            Item::Fn(function) => insert(&mut self.functions, function.sig.ident.to_string(), function),
-            Item::Const(constant) => insert(&mut self.constants, constant.ident.to_string(), *constant.expr),
-            Item::Struct(structure) => structure.fields.into_iter().try_for_each(|field| {
-                match &field.ident {
-                    Some(name) => insert(&mut self.fields, name.to_string(), field.ty),
-                    None => outside(field),
-                }
-            }),
+            Item::Fn(function) => insert(
+                &mut self.functions,
+                function.sig.ident.to_string(),
+                function,
+            ),
+            Item::Const(constant) => insert(
+                &mut self.constants,
+                constant.ident.to_string(),
+                *constant.expr,
+            ),
+            Item::Struct(structure) => {
+                structure
+                    .fields
+                    .into_iter()
+                    .try_for_each(|field| match &field.ident {
+                        Some(name) => insert(&mut self.fields, name.to_string(), field.ty),
+                        None => outside(field),
+                    })
+            }
             other => outside(other),
         }
     }
@@ -76,7 +92,10 @@ pub fn text_of(code: impl ToTokens) -> String {
 /// The first paragraph of a doc comment, as one line.
 pub fn summary(attributes: &[syn::Attribute]) -> String {
     let line = |attribute: &syn::Attribute| match &attribute.meta.require_name_value().ok()?.value {
-        syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(text), .. }) => Some(text.value()),
+        syn::Expr::Lit(syn::ExprLit {
+            lit: syn::Lit::Str(text),
+            ..
+        }) => Some(text.value()),
         _ => None,
     };
     let lines = attributes.iter().filter_map(line);

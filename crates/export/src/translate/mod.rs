@@ -69,7 +69,9 @@ pub fn translate(job: &Job) -> Result<Module, Fault> {
         changing.extend(module.functions.iter().flat_map(Function::fields_changed));
         if changing.len() == known {
             let mut module = module;
-            let name = |&(name, row): &(&str, Option<usize>)| row.map_or(name.into(), |row| row_name(name, row));
+            let name = |&(name, row): &(&str, Option<usize>)| {
+                row.map_or(name.into(), |row| row_name(name, row))
+            };
             let used: Vec<String> = job.used.iter().map(name).collect();
             prune::prune(&mut module, job.entries, &used);
             return Ok(module);

@@ -30,8 +30,17 @@ impl Translator<'_> {
     /// The value of a field or an element.
     pub fn stored_value(&mut self, code: &syn::Expr) -> Result<Expr, Fault> {
         Ok(match self.stored(code)? {
-            Expr::Read(Place { home: Home::State, name, kind, index: None }) if !self.changing.contains(&name) => {
-                if kind == Kind::Truth { Expr::Truth(false) } else { Expr::Number(0) }
+            Expr::Read(Place {
+                home: Home::State,
+                name,
+                kind,
+                index: None,
+            }) if !self.changing.contains(&name) => {
+                if kind == Kind::Truth {
+                    Expr::Truth(false)
+                } else {
+                    Expr::Number(0)
+                }
             }
             value => value,
         })
@@ -53,7 +62,9 @@ impl Translator<'_> {
         let value = match (self.scope.find(&owner).cloned(), member) {
             (Some(Binding::Config), Some(name)) => self.setting(&name, indices),
             (Some(Binding::State), Some(name)) => self.field(&name, indices)?,
-            (Some(Binding::Variable(slice)), None) if slice.home == Home::State => self.field(&slice.name, indices)?,
+            (Some(Binding::Variable(slice)), None) if slice.home == Home::State => {
+                self.field(&slice.name, indices)?
+            }
             (Some(Binding::Variable(array)), None) if indices.len() == 1 => {
                 Some(Expr::Read(array.at(indices.remove(0))))
             }
@@ -89,7 +100,10 @@ impl Translator<'_> {
             return Some(Expr::Number(values.first().copied().unwrap_or(0)));
         }
         if self.module.table(name).is_none() {
-            self.module.tables.push(Table { name: name.into(), values });
+            self.module.tables.push(Table {
+                name: name.into(),
+                values,
+            });
         }
         Some(Expr::Read(Place::number(Home::Table, name).at(index)))
     }
@@ -98,7 +112,9 @@ impl Translator<'_> {
         let (field, index) = match &indices[..] {
             [] => (self.declare_field(name, None)?, None),
             [index] => (self.declare_field(name, None)?, Some(index)),
-            [Expr::Number(row @ 0..), index] => (self.declare_field(name, Some(*row as usize))?, Some(index)),
+            [Expr::Number(row @ 0..), index] => {
+                (self.declare_field(name, Some(*row as usize))?, Some(index))
+            }
             _ => return Ok(None),
         };
         let place = Place {
@@ -119,14 +135,20 @@ impl Translator<'_> {
         };
         let (kind, length) = match stored {
             Type::Array(array) => (kind_of(&array.elem)?, Some(self.length(&array.len)?)),
-            _ if let Some(element) = element_of_vec(stored) => {
-                (kind_of(element)?, Some(*self.lengths.get(&name).ok_or_else(unknown)?))
-            }
+            _ if let Some(element) = element_of_vec(stored) => (
+                kind_of(element)?,
+                Some(*self.lengths.get(&name).ok_or_else(unknown)?),
+            ),
             plain => (kind_of(plain)?, None),
         };
 
         let field = Field { name, kind, length };
-        if self.module.fields.iter().all(|other| other.name != field.name) {
+        if self
+            .module
+            .fields
+            .iter()
+            .all(|other| other.name != field.name)
+        {
             self.module.fields.push(field.clone());
         }
         Ok(field)
@@ -136,7 +158,13 @@ impl Translator<'_> {
 /// All the numbers in nested lists, row by row. It is `None` if anything else is there.
 fn flatten(setting: &Value) -> Option<Vec<i32>> {
     match setting {
-        Value::Array(parts) => Some(parts.iter().map(flatten).collect::<Option<Vec<_>>>()?.concat()),
+        Value::Array(parts) => Some(
+            parts
+                .iter()
+                .map(flatten)
+                .collect::<Option<Vec<_>>>()?
+                .concat(),
+        ),
         number => Some(vec![number.as_i64()?.try_into().ok()?]),
     }
 }

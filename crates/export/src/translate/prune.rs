@@ -17,7 +17,10 @@ fn variable(home: Home, name: &str, function: &str) -> Variable {
 
 /// Keeps the functions in `entries` and the fields in `used`, and all that they depend on.
 pub fn prune(module: &mut Module, entries: &[&str], used: &[String]) {
-    let mut live: BTreeSet<Variable> = used.iter().map(|name| variable(Home::State, name, "")).collect();
+    let mut live: BTreeSet<Variable> = used
+        .iter()
+        .map(|name| variable(Home::State, name, ""))
+        .collect();
     module.functions = loop {
         let functions = reachable(live_parts(&module.functions, &live), entries);
         let known = live.len();
@@ -29,18 +32,31 @@ pub fn prune(module: &mut Module, entries: &[&str], used: &[String]) {
             break functions;
         }
     };
-    module.tables.retain(|table| live.contains(&variable(Home::Table, &table.name, "")));
-    module.fields.retain(|field| live.contains(&variable(Home::State, &field.name, "")));
+    module
+        .tables
+        .retain(|table| live.contains(&variable(Home::Table, &table.name, "")));
+    module
+        .fields
+        .retain(|field| live.contains(&variable(Home::State, &field.name, "")));
     // With the bytes last, C needs no padding between fields.
-    module.fields.sort_by_key(|field| field.kind != Kind::Number);
+    module
+        .fields
+        .sort_by_key(|field| field.kind != Kind::Number);
 }
 
 fn live_parts(functions: &[Function], live: &BTreeSet<Variable>) -> Vec<Function> {
     let mut with_effect = BTreeSet::new();
     let mut parts = Vec::new();
     for function in functions {
-        let sieve = Sieve { function: &function.name, live, with_effect: &with_effect };
-        let part = Function { body: sieve.block(&function.body), ..function.clone() };
+        let sieve = Sieve {
+            function: &function.name,
+            live,
+            with_effect: &with_effect,
+        };
+        let part = Function {
+            body: sieve.block(&function.body),
+            ..function.clone()
+        };
         part.visit_statements(|statement| {
             if matches!(statement, Stmt::Call(_) | Stmt::Assign(..)) {
                 with_effect.insert(part.name.clone());
@@ -72,7 +88,10 @@ struct Sieve<'a> {
 
 impl Sieve<'_> {
     fn block(&self, statements: &[Stmt]) -> Vec<Stmt> {
-        statements.iter().filter_map(|statement| self.statement(statement)).collect()
+        statements
+            .iter()
+            .filter_map(|statement| self.statement(statement))
+            .collect()
     }
 
     fn statement(&self, statement: &Stmt) -> Option<Stmt> {
@@ -87,13 +106,23 @@ impl Sieve<'_> {
                 let [then, otherwise] = branches.each_ref().map(|branch| self.block(branch));
                 return match (then.is_empty(), otherwise.is_empty()) {
                     (true, true) => None,
-                    (true, false) => Some(Stmt::If(fold::not(condition.clone()), [otherwise, then])),
+                    (true, false) => {
+                        Some(Stmt::If(fold::not(condition.clone()), [otherwise, then]))
+                    }
                     (false, _) => Some(Stmt::If(condition.clone(), [then, otherwise])),
                 };
             }
-            Stmt::For { counter, bounds, body } => {
+            Stmt::For {
+                counter,
+                bounds,
+                body,
+            } => {
                 let body = Some(self.block(body)).filter(|body| !body.is_empty())?;
-                return Some(Stmt::For { counter: counter.clone(), bounds: bounds.clone(), body });
+                return Some(Stmt::For {
+                    counter: counter.clone(),
+                    bounds: bounds.clone(),
+                    body,
+                });
             }
         };
         is_kept.then(|| statement.clone())

@@ -43,13 +43,20 @@ impl Scope {
     /// that is unique in the function.
     pub fn declare(&mut self, name: &str, kind: Kind) -> String {
         let is_reserved = RESERVED.split(' ').any(|word| word == name);
-        let mut unique = if is_reserved { format!("{name}_") } else { name.into() };
+        let mut unique = if is_reserved {
+            format!("{name}_")
+        } else {
+            name.into()
+        };
         let mut number = 1;
         while !self.taken.insert(unique.clone()) {
             number += 1;
             unique = format!("{name}_{number}");
         }
-        let place = Place { kind, ..Place::number(Home::Local, &unique) };
+        let place = Place {
+            kind,
+            ..Place::number(Home::Local, &unique)
+        };
         self.bind(name, Binding::Variable(place));
         unique
     }

@@ -34,13 +34,18 @@ impl Translator<'_> {
             Pat::Type(typed) => &typed.pat,
             plain => plain,
         };
-        let (Pat::Ident(variable), Some(start @ syn::LocalInit { diverge: None, .. })) = (pattern, &local.init) else {
+        let (Pat::Ident(variable), Some(start @ syn::LocalInit { diverge: None, .. })) =
+            (pattern, &local.init)
+        else {
             return outside(local);
         };
         let name = variable.ident.to_string();
 
         let (value, length) = match &*start.expr {
-            syn::Expr::Repeat(array) => (self.expression(&array.expr)?, Some(self.length(&array.len)?)),
+            syn::Expr::Repeat(array) => (
+                self.expression(&array.expr)?,
+                Some(self.length(&array.len)?),
+            ),
             plain => (self.expression(plain)?, None),
         };
         let is_known = matches!(value, Expr::Number(_) | Expr::Truth(_));
@@ -49,24 +54,35 @@ impl Translator<'_> {
             self.scope.bind(&name, Binding::Constant(value, constant));
             return Ok(Vec::new());
         }
-        let kind = if value.is_truth() { Kind::Truth } else { Kind::Number };
+        let kind = if value.is_truth() {
+            Kind::Truth
+        } else {
+            Kind::Number
+        };
         let name = self.scope.declare(&name, kind);
-        Ok(vec![Stmt::Let { name, length, value }])
+        Ok(vec![Stmt::Let {
+            name,
+            length,
+            value,
+        }])
     }
 
     fn statement(&mut self, code: &syn::Expr, is_result: bool) -> Result<Vec<Stmt>, Fault> {
         let statement = match code {
             syn::Expr::If(choice) => return self.choice(choice, is_result),
-            syn::Expr::Block(inner) if inner.label.is_none() => return self.block(&inner.block, is_result),
+            syn::Expr::Block(inner) if inner.label.is_none() => {
+                return self.block(&inner.block, is_result);
+            }
             syn::Expr::ForLoop(repeat) => return self.repetition(repeat),
             syn::Expr::Return(exit) => {
                 let value = exit.expr.as_ref().map(|value| self.expression(value));
                 Stmt::Return(value.transpose()?)
             }
             _ if is_result => Stmt::Return(Some(self.expression(code)?)),
-            syn::Expr::Assign(assignment) => {
-                Stmt::Assign(self.place(&assignment.left)?, self.expression(&assignment.right)?)
-            }
+            syn::Expr::Assign(assignment) => Stmt::Assign(
+                self.place(&assignment.left)?,
+                self.expression(&assignment.right)?,
+            ),
             syn::Expr::Binary(update) => self.update(update)?,
             syn::Expr::Call(call) => Stmt::Call(self.call(call)?.0),
             _ => return outside(code),
@@ -101,7 +117,13 @@ impl Translator<'_> {
     }
 
     fn repetition(&mut self, repeat: &syn::ExprForLoop) -> Result<Vec<Stmt>, Fault> {
-        let syn::Expr::Range(syn::ExprRange { start: Some(start), end: Some(end), limits, .. }) = &*repeat.expr else {
+        let syn::Expr::Range(syn::ExprRange {
+            start: Some(start),
+            end: Some(end),
+            limits,
+            ..
+        }) = &*repeat.expr
+        else {
             return outside(&repeat.expr);
         };
         let name = match &*repeat.pat {
@@ -111,7 +133,11 @@ impl Translator<'_> {
         };
         let is_closed = matches!(limits, syn::RangeLimits::Closed(_));
         let start = self.expression(start)?;
-        let end = fold::binary(Operator::Add, self.expression(end)?, Expr::Number(is_closed.into()));
+        let end = fold::binary(
+            Operator::Add,
+            self.expression(end)?,
+            Expr::Number(is_closed.into()),
+        );
 
         let mark = self.scope.enter();
         let counter = self.scope.declare(&name, Kind::Number);
@@ -121,12 +147,27 @@ impl Translator<'_> {
 
         Ok(match (&start, &end) {
             (Expr::Number(start), Expr::Number(end)) if start >= end => Vec::new(),
-            (_, Expr::Number(_)) => vec![Stmt::For { counter, bounds: [start, end], body }],
+            (_, Expr::Number(_)) => vec![Stmt::For {
+                counter,
+                bounds: [start, end],
+                body,
+            }],
             _ => {
                 // Rust works the end out once, where C would do so in every round.
                 let name = self.scope.declare("loop_end", Kind::Number);
                 let bounds = [start, self.named("loop_end")?];
-                vec![Stmt::Let { name, length: None, value: end }, Stmt::For { counter, bounds, body }]
+                vec![
+                    Stmt::Let {
+                        name,
+                        length: None,
+                        value: end,
+                    },
+                    Stmt::For {
+                        counter,
+                        bounds,
+                        body,
+                    },
+                ]
             }
         })
     }

@@ -7,8 +7,10 @@ const STATE: &str = "struct State { total: i32, unused: i32, rows: [[i32; 2]; 3]
 
 /// Translates a function `run` with this body, for an export that uses `state.total`.
 fn run(body: &str, others: &str) -> Result<Module, Fault> {
-    let text = format!("{STATE} {others} fn run(config: &Config, state: &mut State, x: i32) {{ {body} }}");
-    let settings = json!({"on": true, "off": false, "same": [4, 4], "table": [[1, 2], [3, 400]], "real": 0.5});
+    let text =
+        format!("{STATE} {others} fn run(config: &Config, state: &mut State, x: i32) {{ {body} }}");
+    let settings =
+        json!({"on": true, "off": false, "same": [4, 4], "table": [[1, 2], [3, 400]], "real": 0.5});
     translate(&Job {
         sources: &[("test", &text)],
         settings: settings.as_object().unwrap(),
@@ -41,7 +43,10 @@ fn whatever_is_outside_the_subset_is_a_fault_even_where_it_cannot_run() {
         "elsewhere(x);",
     ];
     for body in bodies {
-        assert!(run(&format!("if config.off {{ {body} }}"), "").is_err(), "{body}");
+        assert!(
+            run(&format!("if config.off {{ {body} }}"), "").is_err(),
+            "{body}"
+        );
     }
     let changes_and_gives = "fn next(state: &mut State) -> i32 { state.total += 1; state.total }";
     assert!(run("state.unused = next(state);", changes_and_gives).is_err());
@@ -52,7 +57,10 @@ fn whatever_is_outside_the_subset_is_a_fault_even_where_it_cannot_run() {
 fn settings_are_folded_as_rust_would_work_them_out() {
     let body = "if config.on { state.total = -7 / 2 + -7 % config.same[x] + config.table[1][1] + scale(-9, 1 << 30, 2 << 29); }";
     let module = run(body, "").unwrap();
-    assert_matches!(&module.functions[0].body[..], [Stmt::Assign(_, Expr::Number(385))]);
+    assert_matches!(
+        &module.functions[0].body[..],
+        [Stmt::Assign(_, Expr::Number(385))]
+    );
     assert!(module.tables.is_empty());
 }
 
@@ -61,7 +69,11 @@ fn what_cannot_affect_the_used_fields_is_dropped() {
     let others = "fn waste(config: &Config, state: &mut State, x: i32) { state.unused += config.table[x][x]; }";
     let body = "waste(config, state, x); state.rows[0][x] = 1; state.rows[2][x] = 2; state.total = state.rows[2][0];";
     let module = run(body, others).unwrap();
-    let fields: Vec<&str> = module.fields.iter().map(|field| field.name.as_str()).collect();
+    let fields: Vec<&str> = module
+        .fields
+        .iter()
+        .map(|field| field.name.as_str())
+        .collect();
     assert_eq!(fields, ["total", "rows_2"]);
     assert_eq!((module.functions.len(), module.tables.len()), (1, 0));
 }
