@@ -64,8 +64,8 @@ fn programs() -> Vec<(NamedProgram, Experiment)> {
             .set("task.steps=150")
             .set("robot.contact=slide")
             .set("robot.inputs=[ranges,evidence,bump,heading]")
-            .set(&format!("search.functions=[{FUNCTIONS}]"))
-            .set(&format!("search.terminals=[evidence,{TERMINALS}]"));
+            .set(format!("search.functions=[{FUNCTIONS}]"))
+            .set(format!("search.terminals=[evidence,{TERMINALS}]"));
         all.extend(random_programs(&request, 55, limits));
     }
     for robot in [
@@ -85,8 +85,8 @@ fn programs() -> Vec<(NamedProgram, Experiment)> {
             &request,
         ));
         let request = request
-            .set(&format!("search.functions=[DRIVE,STEER,ADD,{FUNCTIONS}]"))
-            .set(&format!(
+            .set(format!("search.functions=[DRIVE,STEER,ADD,{FUNCTIONS}]"))
+            .set(format!(
                 "search.terminals=[HELD,BUMP_LEFT,BUMP_RIGHT,{TERMINALS}]"
             ));
         all.extend(random_programs(&request, 5, limits));

@@ -61,7 +61,7 @@ impl Bridge {
 fn assert_drives_safely(mut bridge: Bridge, steps: u32) {
     let request = Request::new("sweep")
         .set("robot.guard=false")
-        .set(&format!("task.steps={steps}"));
+        .set(format!("task.steps={steps}"));
     let experiment = Experiment::load(&request).unwrap();
     let case = experiment
         .case(experiment.evaluation_cases(Some(1)).unwrap()[0])

@@ -169,10 +169,10 @@ impl<'a> Controller<'a> {
             .map(|(id, value)| format!("the state's `{id}` set to {value}"))
             .collect();
         if self.keeps("facing") && !self.reckons() {
-            needs.push("odometry, to pass to `drive`".into());
+            needs.push("odometry".into());
         }
         if self.uses_bumper() {
-            needs.push("a bumper, to pass to `drive`".into());
+            needs.push("a bumper".into());
         }
         if self.has_grid() {
             let [width, height] = self.grid_extent.map(|length| length / 1000);
