@@ -127,7 +127,10 @@ fn search_for_escapes(robot: &str, world: &str) -> Arc<Counts> {
         .set("search.population=30")
         .set("search.generations=6")
         .set("search.validation=0")
+        .set("search.seed_programs=[bounce,wall-follower]")
         .set("search.seed_share=0.3")
+        // It is the simulator that must hold, with no guard to keep programs off the walls.
+        .set("robot.guard=false")
         .set("search.collision_cost=0")
         .set("search.rounds=[{keep=1,episodes=1,length=1}]");
     request.robot = Some(robot.into());
@@ -152,7 +155,15 @@ fn search_for_escapes(robot: &str, world: &str) -> Arc<Counts> {
 fn no_program_earns_a_reward_for_leaving_the_arena_or_overlapping_a_wall() {
     let desk = Desk::new();
     desk.write("room.map", ROOM_MAP);
-    let kinds = ["koza", "irregular", "maze", "room", "hall", "office"];
+    let kinds = [
+        "koza",
+        "irregular",
+        "maze",
+        "room",
+        "hall",
+        "office",
+        "field",
+    ];
     let mut worlds = kinds.map(|kind| format!("world.kinds={kind}")).to_vec();
     worlds.push(format!("world.maps={:?}", desk.path("room.map")));
     worlds.push("world.outline=[[0,0],[5,0.1],[0.2,3],[4,5],[0,5]]".into());

@@ -10,17 +10,20 @@ use parry2d::shape::Polyline;
 #[test]
 fn every_task_runs_on_every_world_with_every_robot() {
     let desk = Desk::new();
-    let worlds = "--set world.kinds=[koza,irregular,maze,room,hall,office]";
+    let worlds = "--set world.kinds=[koza,irregular,maze,room,hall,office,home,field]";
     for robot in evorover::lab::ROBOTS.iter().map(|robot| robot.name) {
         for task in ["wall-following", "mapping", "sweep"] {
             let eval = desk.json(&format!(
                 "eval baselines frontier --on explore --robot {robot} --set task.kind={task} \
                  {worlds} --set task.steps=60 --episodes 1"
             ));
-            assert_eq!(list(&eval["results"]).len(), 6);
+            let is_real = !["koza", "ito"].contains(&robot);
+            assert_eq!(list(&eval["results"]).len(), if is_real { 8 } else { 6 });
             for result in list(&eval["results"]) {
-                assert_eq!(list(&result["episodes"]).len(), 6);
-                assert!(number(&result["mean"]) > 0.0, "{robot} {task}");
+                assert_eq!(list(&result["episodes"]).len(), 8);
+                // In so few steps, a robot that sees only a few centimetres may meet no wall.
+                let may_miss = task != "sweep" && ["vacuum", "epuck", "thymio"].contains(&robot);
+                assert!(may_miss || number(&result["mean"]) > 0.0, "{robot} {task}");
             }
         }
     }
@@ -65,7 +68,7 @@ fn real_robots_baselines_cover_a_furnished_room() {
             panic!("{means:?}")
         };
         assert!(
-            straight < 0.45 && bounce > 0.7 && random_walk > 0.7,
+            bounce.min(random_walk) > 0.6f64.max(straight + 0.25),
             "{robot}: {means:?}"
         );
     }

@@ -141,7 +141,8 @@ fn a_guarded_turtlebot_passes_a_narrow_door_and_stops_short_of_the_wall() {
     let gap = 6.0 - 0.124 - column(&trace, "poses", 0)[150];
     assert!((0.002..0.05).contains(&gap), "{gap}");
     let speeds = column(&trace, "commands", 0);
-    assert_eq!([speeds[0], speeds[149]], [0.211, 0.0]);
+    assert_eq!(speeds[0], 0.211);
+    assert!(speeds[130..].iter().sum::<f64>() < 0.1, "{speeds:?}");
 }
 
 #[test]

@@ -34,7 +34,7 @@ fn a_baseline_wins_only_by_an_interval_clear_of_zero() {
     desk.ok(&format!(
         "run sweep {SMALL} --set search.generations=1 --out a"
     ));
-    let experiment = Experiment::load(&Request::new("sweep")).unwrap();
+    let experiment = Experiment::load(&Request::new("sweep").set("world.kinds=home")).unwrap();
     let checkpoint = Checkpoint::decode(desk.read("a/checkpoint").as_bytes()).unwrap();
 
     // The champion scores 0.5 in every episode, and its one rival alternates between two scores.
@@ -139,20 +139,17 @@ fn rules_name_the_sensors_and_their_units() {
     let line = format!("show '{program}' --on explore --robot crazyflie --as rules");
     let rules = Desk::new().ok(&line);
 
-    let code: Vec<&str> = rules
-        .lines()
-        .map(|line| line.split('#').next().unwrap().trim())
-        .collect();
+    let code: Vec<&str> = rules.lines().map(str::trim).take(5).collect();
     assert_eq!(
         code,
         [
             "over and over:",
-            "if FRONT <= 0.5 m:",
+            "if range(ahead) <= 0.5 m:",
             "TL()",
-            "else if LEFT > RIGHT:",
+            "else if range(90° left) > range(90° right):",
             "MF()"
         ]
     );
-    assert_contains(&rules, "LEFT: range 90° left");
+    assert_contains(&rules, "range(90° left): the sensor LEFT");
     assert_contains(&rules, "MF: forward 0.1 m");
 }

@@ -46,7 +46,11 @@ fn a_run_keeps_its_baselines_on_other_maps_but_not_for_another_robot_or_task() {
         "run sweep {SMALL} --set search.generations=1 --set world.kinds=koza --out run"
     ));
 
-    let shown = |options: &str| desk.json(&format!("show sgba {options}"))["program"].take();
+    // Two brief tunings may happen to agree on one baseline.
+    let shown = |options: &str| {
+        ["sgba", "greedy", "random-walk"]
+            .map(|name| desk.json(&format!("show {name} {options}"))["program"].take())
+    };
     let kept = shown("--on run");
     assert_eq!(shown("--on run --map a.map --set task.steps=900"), kept);
     assert_ne!(shown("--on sweep --map a.map --set task.steps=200"), kept);
@@ -88,8 +92,8 @@ fn collisions_count_the_steps_that_an_early_ending_skips() {
 #[test]
 fn collisions_and_crashes_stand_beside_every_score() {
     let desk = Desk::new();
-    let reckless =
-        "--set search.seed_programs=[] --set search.terminals=[MF] --set search.generations=1";
+    let reckless = "--set search.seed_programs=[] --set search.terminals=[MF] --set search.functions=[PROGN2] \
+        --set robot.guard=false --set search.generations=1";
     let text = desk.ok(&format!(
         "run explore --robot crazyflie --set world.office_size=[4,5] {SMALL} {reckless} --out a"
     ));

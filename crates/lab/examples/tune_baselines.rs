@@ -11,9 +11,9 @@ use evorover_lab::{Experiment, Request};
 use std::collections::BTreeMap;
 
 const EFFORT: Effort = Effort {
-    rounds: 10,
-    candidates: 16,
-    episodes: 16,
+    rounds: 8,
+    candidates: 12,
+    episodes: 10,
 };
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {

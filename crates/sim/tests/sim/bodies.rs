@@ -102,7 +102,13 @@ fn arcs_close_into_a_circle_and_odometry_misses_drift() {
         |_, _| FORWARD,
     );
     let Seen { truth, inputs } = &drifting.robots[0][9];
-    assert_eq!(inputs[inputs.len() - 2], 90_000);
+    let own_inputs = evorover_sim::PROPRIOCEPTIVE_INPUTS;
+    let from_end = own_inputs
+        .iter()
+        .rev()
+        .position(|input| input.name == "HEADING")
+        .unwrap();
+    assert_eq!(inputs[inputs.len() - 1 - from_end], 90_000);
     assert!((truth.pose.heading - 90.0).abs() > 0.01);
 }
 
