@@ -38,6 +38,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         "programs" => use_program(parse(&text, &KOZA.vocabulary)),
         "layers" => use_program(parse_layers(&text, &KOZA.vocabulary)),
         "movingai" => use_movingai_map(bytes),
+        "images" => use_floor_plan("input.png", bytes, Some(0.05)),
+        "svg" => use_floor_plan("input.svg", bytes, Some(0.01)),
+        "dxf" => use_floor_plan("input.dxf", bytes, None),
+        "sdf" => use_floor_plan("input.world", bytes, None),
+        "valetudo" => use_floor_plan("input.json", bytes, None),
         "experiments" => use_experiment(bytes),
         "checkpoints" => use_checkpoint(bytes),
         other => panic!("there is no reader `{other}`"),
@@ -74,6 +79,21 @@ fn use_movingai_map(bytes: &[u8]) -> Result<()> {
         maps: vec![file.into()],
         ..Request::new("koza")
     })
+}
+
+/// Reads a map, and checks that its arena is sound.
+fn use_floor_plan(file: &str, bytes: &[u8], resolution: Option<f64>) -> Result<()> {
+    fs::write(file, bytes).unwrap();
+    let options = evorover_maps::Options {
+        resolution,
+        despeckle: true,
+        keep_original: true,
+        ..Default::default()
+    };
+
+    let area = evorover_maps::read(Path::new(file), options)?.plan.area();
+    assert!(area.is_finite() && area > 0.0, "the area is {area}");
+    Ok(())
 }
 
 fn use_experiment(bytes: &[u8]) -> Result<()> {

@@ -53,6 +53,10 @@ class Experiment:
         grid: ArrayLike | None = None,
         resolution: float | None = None,
         start: tuple[float, float] | None = None,
+        read_as: str | None = None,
+        layers: str | Iterable[str] | None = None,
+        height: float | None = None,
+        despeckle: bool = False,
         seed: int | None = None,
     ) -> None:
         maps = [map] if isinstance(map, str | os.PathLike) else list(map)
@@ -62,10 +66,19 @@ class Experiment:
         if resolution is not None and grid is None and not maps:
             warnings.warn("`resolution` has no effect without a `map` or `grid`", stacklevel=2)
 
+        if layers is not None:
+            layers = layers.split(",") if isinstance(layers, str) else list(layers)
+        hints = {"read_as": read_as, "layers": layers, "height": height, "despeckle": despeckle}
+        for key, value in hints.items():
+            if value is not None and value is not False and not maps:
+                warnings.warn(f"`{key}` has no effect without a `map`", stacklevel=2)
+
         # With a grid, `start` is a point in the grid, and not in the experiment's own maps.
         map_start = start if grid is None else None
         name = os.fspath(name)
-        native = _native.Experiment.load(name, assignments, model, maps, resolution, map_start)
+        native = _native.Experiment.load(
+            name, assignments, model, maps, resolution, map_start, hints
+        )
 
         if grid is not None:
             import numpy as np

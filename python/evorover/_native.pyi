@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from os import PathLike
-from typing import final
+from typing import Any, final
 
 from typing_extensions import Self
 
@@ -36,6 +36,7 @@ class Experiment:
         maps: Sequence[str | PathLike[str]],
         resolution: float | None,
         start: tuple[float, float] | None,
+        hints: dict[str, Any],
     ) -> Experiment: ...
     @staticmethod
     def unpack(text: str) -> Experiment: ...

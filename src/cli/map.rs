@@ -1,9 +1,9 @@
 //! `map`: reads a floor plan, and says what arena the simulator finds in it.
 
 use super::{Context, parse};
-use evorover_lab::{Error, Experiment, Origin, Request, Result, check_outputs};
-use evorover_maps::{Counts, Options};
-use evorover_report::Scene;
+use evorover_lab::{Error, Experiment, Origin, Request, Result, check_outputs, note_on_specks};
+use evorover_maps::{Counts, ImageKind, Layer, Options};
+use evorover_report::{Overlay, Scene};
 use evorover_sim::{DVec2, Plan, World};
 use serde::Serialize;
 use std::path::PathBuf;
@@ -15,34 +15,63 @@ const IMAGE_PIXELS: u32 = 1400;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
     evorover map office.yaml --robot turtlebot3 --image seen.png\n  \
-    evorover map drawing.png --resolution 0.02")]
+    evorover map drawing.png --resolution 0.02 --image seen.png\n  \
+    evorover map flat.dxf --layers A-WALL,A-GLAZ")]
 pub struct Map {
-    /// A ROS map's YAML, an image, a MovingAI .map, HouseExpo JSON, or an experiment file with an
-    /// outline
+    /// A ROS map's YAML, an image, SVG, DXF, a Gazebo .world or .sdf, Valetudo or HouseExpo JSON,
+    /// a MovingAI .map, or an experiment file with an outline
     file: PathBuf,
-    /// Metres in one pixel or cell, for a map that does not state its scale
+    /// Metres in one pixel, cell or drawing unit, for a map that does not state its scale
     #[arg(long, value_name = "M", allow_hyphen_values = true)]
     resolution: Option<f64>,
+    #[command(flatten)]
+    hints: MapHints,
     /// A point in the region to use, in metres [default: the largest region]
     #[arg(long, value_name = "X,Y", value_parser = parse::point, allow_hyphen_values = true)]
     start: Option<[f64; 2]>,
     /// Say how much of the arena this robot can reach
     #[arg(long, value_name = "NAME")]
     robot: Option<String>,
-    /// Draw the walls as .png or .svg, with where the robot can go in green
+    /// Draw the walls over the original, as .png or .svg, with where the robot can go in green
     #[arg(long, value_name = "OUT.png")]
     image: Option<PathBuf>,
+}
+
+/// How to read a map, where its file leaves room for doubt.
+#[derive(clap::Args, Default, PartialEq)]
+pub struct MapHints {
+    /// What an image is: scan, drawing or colours [default: told from the image]
+    #[arg(long, value_name = "KIND")]
+    pub read_as: Option<ImageKind>,
+    /// The layers of a DXF file that hold its walls [default: told from their names]
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    pub layers: Option<Vec<String>>,
+    /// The height at which a Gazebo world is cut, in metres [default: 0.1]
+    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    pub height: Option<f64>,
+    /// Drop obstacles of 10 cm or less, such as a scan's stray pixels
+    #[arg(long)]
+    pub despeckle: bool,
+}
+
+impl MapHints {
+    /// The ids of its options.
+    pub const NAMES: [&str; 4] = ["read_as", "layers", "height", "despeckle"];
 }
 
 /// What the command found, in metres. It is also what `--json` prints.
 #[derive(Serialize)]
 struct Summary {
+    /// What the file was taken for.
+    read_as: String,
     arena_area: f64,
     /// The width and height of the arena's bounding box.
     size: DVec2,
     /// `None` for a plan that is not made of cells.
     cells: Option<Counts>,
     walls: usize,
+    /// Those of a DXF file.
+    layers: Vec<Layer>,
     /// The share of the arena that the robot can reach, if one was named.
     reachable: Option<f64>,
     notes: Vec<String>,
@@ -55,10 +84,12 @@ impl Map {
 
         let (low, high) = map.plan.bounds();
         let mut summary = Summary {
+            read_as: map.reading,
             arena_area: map.plan.area(),
             size: (high - low) * map.plan.unit,
             cells: map.grid.map(|grid| grid.counts()),
             walls: map.plan.walls.len(),
+            layers: map.layers,
             reachable: None,
             notes: map.notes,
         };
@@ -68,9 +99,14 @@ impl Map {
             let world = self.build_world(&map.plan)?;
             if self.robot.is_some() {
                 summary.reachable = Some((world.reachable_area() / summary.arena_area).min(1.0));
+                summary.notes.extend(note_on_specks(&map.plan, &world));
             }
-            if let Some(path) = &self.image {
-                Scene::of_world(&world, IMAGE_PIXELS).save(path)?;
+            match (&self.image, &map.original) {
+                (Some(path), Some(original)) => {
+                    Overlay::new(&world, &map.plan, original, IMAGE_PIXELS).save(path)?;
+                }
+                (Some(path), None) => Scene::of_world(&world, IMAGE_PIXELS).save(path)?,
+                (None, _) => {}
             }
         }
         Ok(context.answer(|| &summary, || self.describe(&summary)))
@@ -84,6 +120,11 @@ impl Map {
         let options = Options {
             resolution: self.resolution,
             start: self.start.map(Into::into),
+            read_as: self.hints.read_as,
+            layers: self.hints.layers.clone(),
+            height: self.hints.height,
+            despeckle: self.hints.despeckle,
+            keep_original: self.image.is_some(),
         };
         Ok(evorover_maps::read(&self.file, options)?)
     }
@@ -95,6 +136,11 @@ impl Map {
                 "an experiment file gives its own maps' `resolution`; leave out --resolution";
             return Err(Error::Input(message.into()));
         }
+        if self.hints != MapHints::default() {
+            let message = "an experiment file says how to read its own maps; \
+                           put `read_as`, `layers`, `height` or `despeckle` in its `world.maps`";
+            return Err(Error::Input(message.into()));
+        }
         let experiment = Experiment::load(&Request {
             start: self.start,
             ..Request::new(self.file.to_string_lossy())
@@ -104,11 +150,11 @@ impl Map {
         let map_files = sources.iter().flat_map(|source| &source.files);
         for source in sources.iter() {
             if let Origin::Map(plan) = &source.origin {
+                let reading = source.reading.as_deref().unwrap_or("an outline");
                 return Ok(evorover_maps::Map {
-                    plan: plan.clone(),
-                    grid: None,
                     files: map_files.chain([&self.file]).cloned().collect(),
                     notes: source.notes.clone(),
+                    ..evorover_maps::Map::new(plan.clone(), reading)
                 });
             }
         }
@@ -128,7 +174,15 @@ impl Map {
     }
 
     fn describe(&self, summary: &Summary) -> String {
-        let mut text = format!(
+        let mut text = format!("read as {}\n", summary.read_as);
+        for (used, heading) in [(true, "wall layers"), (false, "other layers")] {
+            let layers = summary.layers.iter().filter(|layer| layer.used == used);
+            let names: Vec<&str> = layers.map(|layer| layer.name.as_str()).collect();
+            if !names.is_empty() {
+                text += &format!("{heading}: {}\n", names.join(", "));
+            }
+        }
+        text += &format!(
             "arena: {:.2} m² within {:.2} x {:.2} m, with {} walls\n",
             summary.arena_area, summary.size.x, summary.size.y, summary.walls
         );

@@ -1,5 +1,6 @@
 //! Options that several commands share.
 
+use super::map::MapHints;
 use super::messages::print_notes;
 use super::parse;
 use evorover_lab::study::study_folders;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 /// Changes to the experiment that a command names.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Changing the experiment")]
+#[command(group = clap::ArgGroup::new("hints").args(MapHints::NAMES).multiple(true).requires("map"))]
 pub struct Changes {
     /// Set a key, such as search.population=500. The value is TOML or a bare word
     #[arg(long, value_name = "KEY=VALUE")]
@@ -19,9 +21,11 @@ pub struct Changes {
     /// Use this floor plan in place of the experiment's worlds; repeat it for several
     #[arg(long, value_name = "FILE")]
     map: Vec<PathBuf>,
-    /// Metres in one pixel or cell of a map that does not state its scale
+    /// Metres in one pixel, cell or drawing unit of a map that does not state its scale
     #[arg(long, value_name = "M", requires = "map", allow_hyphen_values = true)]
     resolution: Option<f64>,
+    #[command(flatten)]
+    hints: MapHints,
     /// A point in the region of the map to use, in metres
     #[arg(long, value_name = "X,Y", value_parser = parse::point, allow_hyphen_values = true)]
     start: Option<[f64; 2]>,
@@ -39,6 +43,10 @@ impl Changes {
             robot: self.robot.clone(),
             maps: self.map.clone(),
             resolution: self.resolution,
+            read_as: self.hints.read_as,
+            layers: self.hints.layers.clone(),
+            height: self.hints.height,
+            despeckle: self.hints.despeckle,
             start: self.start,
             seed: self.seed,
         }

@@ -51,6 +51,7 @@ impl Run {
             finish_studies(context, &out, Extension::default())
         } else {
             let experiment = self.changes.load(&self.experiment)?;
+            print_notes(&map_summaries(&experiment));
             lab::Run::expect_usual_fitness(&experiment)?;
             let run = workshop.begin(experiment, Some(&out), self.time)?;
             finish_run(context, run, began)
@@ -73,6 +74,7 @@ impl Run {
         let mut notes = BTreeSet::new();
         for (experiment, _) in plan.experiments() {
             lab::Run::expect_usual_fitness(experiment)?;
+            notes.extend(map_summaries(experiment));
             notes.extend(experiment.notes());
         }
         print_notes(&notes);
@@ -111,6 +113,14 @@ impl Resume {
             finish_run(context, run, began)
         }
     }
+}
+
+fn map_summaries(experiment: &lab::Experiment) -> Vec<String> {
+    experiment
+        .sources
+        .iter()
+        .filter_map(lab::Source::summary)
+        .collect()
 }
 
 fn finish_run(context: &Context, run: lab::Run, began: Instant) -> Result<String> {

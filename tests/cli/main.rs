@@ -5,6 +5,7 @@
 mod bad_input;
 mod escape;
 mod export;
+mod floor_plans;
 mod losses;
 mod own_worlds;
 mod papers;

@@ -35,7 +35,7 @@ pub use evaluate::{
     Assessment, BySeed, Carrier, Cluster, Detail, EpisodeResult, Evaluator, Measures, Moment,
     ProgramSummary, Threads, Trace, Worker,
 };
-pub use experiment::{Case, CaseId, Cases, Experiment, Novelty, Origin, Source};
+pub use experiment::{Case, CaseId, Cases, Experiment, Novelty, Origin, Source, note_on_specks};
 pub use policy::{
     Compiled, NamedProgram, OccupancyGrid, Planner, Policy, View, Weights, baselines, load_program,
     load_programs,

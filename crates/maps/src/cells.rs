@@ -91,10 +91,9 @@ impl CellGrid {
         }
 
         Ok(Map {
-            plan,
             grid: Some(self),
             notes,
-            files: Vec::new(),
+            ..Map::new(plan, "a grid")
         })
     }
 

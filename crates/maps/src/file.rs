@@ -31,6 +31,21 @@ pub fn locate(folder: &Path, name: &str) -> PathBuf {
     folder.join(name)
 }
 
+/// The most megabytes in a Valetudo, SVG, DXF or SDF file.
+pub(crate) const MAX_MEGABYTES: u64 = 64;
+
+/// Refuses a file that is larger than [`MAX_MEGABYTES`].
+pub(crate) fn check_size(path: &Path) -> Result<(), MapError> {
+    let size = std::fs::metadata(path).map_or(0, |metadata| metadata.len());
+    if size > MAX_MEGABYTES << 20 {
+        let cause = format!(
+            "the file is past the limit of {MAX_MEGABYTES} MB; save only the walls of one floor"
+        );
+        return Err(MapError::in_file(path, cause));
+    }
+    Ok(())
+}
+
 /// The text of a UTF-8 file, without a byte-order mark and with every line ending as LF.
 pub fn read_text(path: &Path) -> Result<String, MapError> {
     let text = std::fs::read_to_string(path).map_err(|error| {

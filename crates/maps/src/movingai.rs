@@ -16,15 +16,18 @@ use std::path::Path;
 /// The side of a cell in metres, unless the user gives one. The format has no scale.
 const DEFAULT_RESOLUTION: f64 = 1.0;
 
-pub(crate) fn read(path: &Path, options: Options) -> Result<Map, MapError> {
+pub(crate) fn read(path: &Path, options: &Options) -> Result<Map, MapError> {
     let grid = parse(&read_text(path)?)
         .map_err(|error| MapError::on_line(path, error.line, error.cause))?;
 
     let resolution = options.resolution.unwrap_or(DEFAULT_RESOLUTION);
     // The cells are the benchmark's exact shape, not samples of a smoother one.
     let smooth = false;
-    grid.into_map(resolution, Frame::default(), options.start, smooth)
-        .map_err(|cause| MapError::in_file(path, cause))
+    let mut map = grid
+        .into_map(resolution, Frame::default(), options.start, smooth)
+        .map_err(|cause| MapError::in_file(path, cause))?;
+    map.reading = "a MovingAI grid".into();
+    Ok(map)
 }
 
 /// A line that is not blank, without the space round it.

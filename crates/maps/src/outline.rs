@@ -4,8 +4,8 @@ use crate::{MAX_REGION_NOTES, Map, NOTABLE_SHARE, other_region_note, start_optio
 use evorover_sim::{DVec2, MAX_WALLS, Plan};
 use geo::orient::Direction;
 use geo::{
-    Area, BooleanOps, BoundingRect, Contains, InteriorPoint, Intersects, LineString, MultiPolygon,
-    Orient, Point, Polygon,
+    Area, BooleanOps, BoundingRect, Contains, InteriorPoint, Intersects, LineString, LinesIter,
+    MultiPolygon, Orient, Point, Polygon,
 };
 
 /// The corners of a polygon or the points of a path, as `[x, y]` in metres.
@@ -28,24 +28,32 @@ pub fn from_outline(
     start: Option<DVec2>,
 ) -> Result<Map, String> {
     check_shapes(outline, obstacles, walls)?;
-    let mut regions = free_regions(outline, obstacles, walls);
+    let mut map = map_of_regions(free_regions(outline, obstacles, walls), start)?;
+    map.notes
+        .extend(outside_shapes_note(outline, "obstacle", obstacles));
+    map.notes
+        .extend(outside_shapes_note(outline, "wall", walls));
+    Ok(map)
+}
+
+/// The map whose arena is the one of `regions` that holds `start`, or else the largest.
+pub(crate) fn map_of_regions(
+    mut regions: Vec<Polygon>,
+    start: Option<DVec2>,
+) -> Result<Map, String> {
+    regions.sort_by(|a, b| b.unsigned_area().total_cmp(&a.unsigned_area()));
     let arena_index = choose_arena(&regions, start)?;
     let arena = regions.remove(arena_index).orient(Direction::Default);
 
-    let mut notes: Vec<String> = regions
+    let arena_area = arena.unsigned_area();
+    let notes = regions
         .iter()
-        .filter(|region| region.unsigned_area() > NOTABLE_SHARE * arena.unsigned_area())
+        .filter(|region| region.unsigned_area() > NOTABLE_SHARE * arena_area)
         .take(MAX_REGION_NOTES)
-        .map(|region| other_region_note(region.unsigned_area(), point_in(region)))
-        .collect();
-    notes.extend(outside_shapes_note(outline, "obstacle", obstacles));
-    notes.extend(outside_shapes_note(outline, "wall", walls));
-
+        .map(|region| other_region_note(region.unsigned_area(), point_in(region)));
     Ok(Map {
-        plan: plan_of(&arena, start),
-        grid: None,
-        notes,
-        files: Vec::new(),
+        notes: notes.collect(),
+        ..Map::new(plan_of(&arena, start), "an outline")
     })
 }
 
@@ -72,7 +80,7 @@ fn check_shapes(
     Ok(())
 }
 
-/// The connected regions of free space, from the largest to the smallest.
+/// The connected regions of free space.
 fn free_regions(outline: &[[f64; 2]], obstacles: &[Points], walls: &[Points]) -> Vec<Polygon> {
     let mut blocked: Vec<MultiPolygon> = obstacles.iter().map(|ring| filled(ring)).collect();
     for path in walls {
@@ -81,13 +89,11 @@ fn free_regions(outline: &[[f64; 2]], obstacles: &[Points], walls: &[Points]) ->
         }
     }
 
-    let MultiPolygon(mut regions) = filled(outline).difference(&geo::unary_union(&blocked));
-    regions.sort_by(|a, b| b.unsigned_area().total_cmp(&a.unsigned_area()));
-    regions
+    filled(outline).difference(&geo::unary_union(&blocked)).0
 }
 
 /// The area within a ring. A union with nothing mends its winding and its self-crossings.
-fn filled(ring: &[[f64; 2]]) -> MultiPolygon {
+pub(crate) fn filled(ring: &[[f64; 2]]) -> MultiPolygon {
     let polygon = Polygon::new(LineString::from(ring.to_vec()), Vec::new());
     polygon.union(&MultiPolygon::empty())
 }
@@ -132,7 +138,7 @@ fn point_in(region: &Polygon) -> DVec2 {
 }
 
 /// The plan whose walls are the boundary of `arena` and of its holes.
-fn plan_of(arena: &Polygon, start: Option<DVec2>) -> Plan {
+pub(crate) fn plan_of(arena: &Polygon, start: Option<DVec2>) -> Plan {
     let mut plan = Plan {
         inside: start,
         ..Plan::new(1.0)
@@ -164,4 +170,36 @@ fn outside_shapes_note(outline: &[[f64; 2]], kind: &str, shapes: &[Points]) -> O
         "{kind} {first_number}{others} lies outside the outline, and has no effect; \
          coordinates are in metres"
     ))
+}
+
+/// Refuses shapes whose sides may cross so often that combining them would take too long.
+///
+/// It lays a coarse grid over them, and counts the pairs of sides that pass through each square.
+pub(crate) fn check_crossings(shapes: &MultiPolygon) -> Result<(), String> {
+    const SQUARES: usize = 256;
+    const MAX_PAIRS: u64 = 50_000_000;
+
+    let Some(bounds) = shapes.bounding_rect() else {
+        return Ok(());
+    };
+    let scale = (SQUARES - 1) as f64 / bounds.width().max(bounds.height());
+    let in_squares = |point: geo::Coord| DVec2::from((point - bounds.min()).x_y()) * scale;
+
+    let mut counts = vec![0_u64; SQUARES * SQUARES];
+    let mut pairs = 0;
+    for side in shapes.lines_iter() {
+        let from = in_squares(side.start);
+        let to = in_squares(side.end);
+        let steps = (to - from).abs().max_element() as u32 + 1;
+        for step in 0..steps {
+            let square = from.lerp(to, f64::from(step) / f64::from(steps));
+            let count = &mut counts[square.y as usize * SQUARES + square.x as usize];
+            pairs += *count;
+            *count += 1;
+        }
+        if pairs > MAX_PAIRS {
+            return Err("too many of its shapes lie across one another".into());
+        }
+    }
+    Ok(())
 }

@@ -1,7 +1,7 @@
-//! Reads images as grids of cells, one for each pixel. ROS maps are decoded here too.
+//! Decodes image files, and makes grids of cells from them, one for each pixel.
 
-use crate::{Cell, CellGrid, Map, MapError, Options};
-use evorover_sim::Frame;
+use crate::{Cell, CellGrid, MapError};
+use image::metadata::Orientation;
 use image::{DynamicImage, GenericImageView, ImageDecoder, ImageFormat, ImageReader, Rgba};
 use std::fmt::Display;
 use std::path::Path;
@@ -11,11 +11,11 @@ pub const MAX_PIXELS: u64 = 100_000_000;
 
 pub(crate) const EXTENSIONS: [&str; 8] = ["png", "pgm", "ppm", "pbm", "pnm", "bmp", "jpg", "jpeg"];
 
-/// The thresholds for an image that comes without any. They are the usual ones of ROS maps.
-const DEFAULT_THRESHOLDS: Thresholds = Thresholds {
-    free: 0.196,
-    occupied: 0.65,
-};
+/// Luma is weighted as in Rec. 601, which is what nav2's image library does.
+pub(crate) fn luma([red, green, blue]: [u8; 3]) -> u8 {
+    let thousandths = 299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue);
+    ((thousandths + 500) / 1000) as u8
+}
 
 /// One pixel, without its colour.
 #[derive(Clone, Copy)]
@@ -32,10 +32,8 @@ impl Pixel {
         Self { luma, alpha }
     }
 
-    /// Luma is weighted as in Rec. 601, which is what nav2's image library does.
     fn from_rgba(Rgba([red, green, blue, alpha]): Rgba<u8>) -> Self {
-        let thousandths = 299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue);
-        let luma = ((thousandths + 500) / 1000) as u8;
+        let luma = luma([red, green, blue]);
         Self { luma, alpha }
     }
 
@@ -66,27 +64,8 @@ impl Thresholds {
     }
 }
 
-/// Reads a bare image, such as a scan or a drawing. Dark is a wall, and transparent is as white.
-pub(crate) fn read(path: &Path, options: Options) -> Result<Map, MapError> {
-    let Some(resolution) = options.resolution else {
-        let cause = "an image has no scale; give its metres per pixel, as in --resolution 0.05, \
-                     or in an experiment file { file = \"...\", resolution = 0.05 }";
-        return Err(MapError::in_file(path, cause));
-    };
-
-    let grid = decode(path, |pixel| {
-        let darkness = 1.0 - f64::from(pixel.luma) / 255.0;
-        DEFAULT_THRESHOLDS.classify(darkness * f64::from(pixel.alpha) / 255.0)
-    })?;
-
-    let smooth = true;
-    grid.into_map(resolution, Frame::default(), options.start, smooth)
-        .map_err(|cause| MapError::in_file(path, cause))
-}
-
-/// Decodes an image, and makes a cell of each pixel with `classify`.
-pub(crate) fn decode(path: &Path, classify: impl Fn(Pixel) -> Cell) -> Result<CellGrid, MapError> {
-    let image = load(path)?;
+/// Makes a cell of each pixel with `classify`.
+pub(crate) fn to_cells(image: &DynamicImage, classify: impl Fn(Pixel) -> Cell) -> CellGrid {
     let cols = image.width() as usize;
 
     // Nearly all pixels are opaque, and a table is much faster for them than `classify`.
@@ -109,18 +88,20 @@ pub(crate) fn decode(path: &Path, classify: impl Fn(Pixel) -> Cell) -> Result<Ce
             pixels.map(cell_of).collect()
         }
     };
-    Ok(CellGrid { cols, cells })
+    CellGrid { cols, cells }
 }
 
 /// Loads an image in the format that its content shows, unless it is too large or damaged.
-fn load(path: &Path) -> Result<DynamicImage, MapError> {
+///
+/// Its EXIF orientation comes with it, and has not been applied.
+pub(crate) fn load(path: &Path) -> Result<(DynamicImage, Orientation), MapError> {
     let mut reader = ImageReader::open(path)
         .and_then(ImageReader::with_guessed_format)
         .map_err(|error| MapError::in_file(path, format!("cannot read the image: {error}")))?;
     // The check against `MAX_PIXELS` takes the place of the library's limit on memory.
     reader.no_limits();
     let is_jpeg = reader.format() == Some(ImageFormat::Jpeg);
-    let decoder = reader
+    let mut decoder = reader
         .into_decoder()
         .map_err(|error| damaged(path, error))?;
 
@@ -132,11 +113,17 @@ fn load(path: &Path) -> Result<DynamicImage, MapError> {
         return Err(MapError::in_file(path, cause));
     }
 
+    if cols == 0 || rows == 0 {
+        return Err(damaged(path, "it has no pixels"));
+    }
+
     // The JPEG decoder fills in what is missing from a file without saying so.
     if is_jpeg && !std::fs::read(path).is_ok_and(|bytes| is_complete_jpeg(&bytes)) {
         return Err(damaged(path, "it has no end marker"));
     }
-    DynamicImage::from_decoder(decoder).map_err(|error| damaged(path, error))
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let image = DynamicImage::from_decoder(decoder).map_err(|error| damaged(path, error))?;
+    Ok((image, orientation))
 }
 
 fn damaged(path: &Path, detail: impl Display) -> MapError {

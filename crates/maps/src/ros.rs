@@ -2,7 +2,7 @@
 
 use crate::cells::check_resolution;
 use crate::picture::{self, Pixel, Thresholds};
-use crate::{Cell, Map, MapError, Options, locate, read_text};
+use crate::{Cell, Map, MapError, Options, Original, locate, read_text};
 use evorover_sim::{DVec2, Frame};
 use serde::Deserialize;
 use serde_saphyr::Spanned;
@@ -15,7 +15,7 @@ const UNKNOWN_GREY: u8 = 205;
 /// Every number in the YAML must be nearer to zero than this.
 const NUMBER_LIMIT: f64 = 1e12;
 
-pub(crate) fn read(path: &Path, options: Options) -> Result<Map, MapError> {
+pub(crate) fn read(path: &Path, options: &Options) -> Result<Map, MapError> {
     let file = MapFile::open(path)?;
     let resolution = file.resolution()?;
     let frame = file.frame()?;
@@ -26,13 +26,18 @@ pub(crate) fn read(path: &Path, options: Options) -> Result<Map, MapError> {
     };
     let image = file.image()?;
 
-    let grid = picture::decode(&image, |pixel| classifier.classify(pixel))?;
+    let (pixels, _) = picture::load(&image)?;
+    let grid = picture::to_cells(&pixels, |pixel| classifier.classify(pixel));
     let smooth = true;
     let mut map = grid
         .into_map(resolution, frame, options.start, smooth)
         .map_err(|cause| MapError::in_file(path, cause))?;
 
     map.files.push(image);
+    map.reading = "a ROS map".into();
+    if options.keep_original {
+        map.original = Some(Original::of_image(&pixels, resolution));
+    }
     map.note_unused_resolution(options);
     Ok(map)
 }

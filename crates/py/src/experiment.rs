@@ -37,6 +37,16 @@ impl From<lab::Experiment> for Experiment {
     }
 }
 
+/// How to read the maps, from a dictionary with these keys.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct MapHints {
+    read_as: Option<String>,
+    layers: Option<Vec<String>>,
+    height: Option<f64>,
+    despeckle: bool,
+}
+
 #[pymethods]
 impl Experiment {
     /// Loads a preset, experiment file or run folder. The options are the command's.
@@ -48,13 +58,19 @@ impl Experiment {
         maps: Vec<PathBuf>,
         resolution: Option<f64>,
         start: Option<[f64; 2]>,
+        hints: MapHints,
     ) -> PyResult<Self> {
+        let read_as = hints.read_as.as_deref().map(str::parse).transpose();
         let request = Request {
             name,
             set,
             robot,
             maps,
             resolution,
+            read_as: read_as.map_err(InputError::new_err::<String>)?,
+            layers: hints.layers,
+            height: hints.height,
+            despeckle: hints.despeckle,
             start,
             seed: None,
         };

@@ -18,4 +18,4 @@ pub use built_map::save_built_map;
 pub use page::{Content, Figure, Page};
 pub use picture::{Format, save_episode};
 pub use reports::{REPORT_FILE, eval_report, run_report, study_report};
-pub use scene::Scene;
+pub use scene::{Overlay, Scene};

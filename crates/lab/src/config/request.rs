@@ -3,6 +3,7 @@
 use super::assignment::assignment_layer;
 use super::layer::ConfigLayer;
 use crate::error::{Error, Result};
+use evorover_maps::ImageKind;
 use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
@@ -19,6 +20,14 @@ pub struct Request {
     pub maps: Vec<PathBuf>,
     /// The metres in one pixel or cell of `maps`.
     pub resolution: Option<f64>,
+    /// The kind of the bare images among `maps`.
+    pub read_as: Option<ImageKind>,
+    /// The layers that hold the walls of the DXF files among `maps`.
+    pub layers: Option<Vec<String>>,
+    /// The height in metres at which the Gazebo worlds among `maps` are cut.
+    pub height: Option<f64>,
+    /// Whether to drop the stray pixels of `maps`.
+    pub despeckle: bool,
     /// A point that picks which region of a map or an outline is the arena.
     pub start: Option<[f64; 2]>,
     /// Replaces the experiment's seed.
@@ -79,6 +88,18 @@ impl Request {
         }
         if let Some(start) = self.start {
             entry.insert("start".into(), start.to_vec().into());
+        }
+        if let Some(kind) = self.read_as {
+            entry.insert("read_as".into(), <&str>::from(kind).into());
+        }
+        if let Some(layers) = &self.layers {
+            entry.insert("layers".into(), layers.clone().into());
+        }
+        if let Some(metres) = self.height {
+            entry.insert("height".into(), metres.into());
+        }
+        if self.despeckle {
+            entry.insert("despeckle".into(), true.into());
         }
         Value::Table(entry)
     }

@@ -229,7 +229,7 @@ pub enum WorldKind {
 }
 
 /// One item of `world.maps`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct MapEntry {
     pub file: String,
@@ -239,6 +239,14 @@ pub struct MapEntry {
     pub resolution: Option<f64>,
     /// A point that picks which region of the map is the arena.
     pub start: Option<[f64; 2]>,
+    /// The kind of a bare image.
+    pub read_as: Option<evorover_maps::ImageKind>,
+    /// The layers of a DXF file that hold its walls.
+    pub layers: Option<Vec<String>>,
+    /// The height in metres at which a Gazebo world is cut.
+    pub height: Option<f64>,
+    /// Whether to drop a scan's stray pixels.
+    pub despeckle: Option<bool>,
 }
 
 /// The `[team]` section.

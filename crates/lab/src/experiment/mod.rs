@@ -19,7 +19,7 @@ mod vocabulary;
 pub use cache::Cases;
 pub use case::{Case, CaseId, Novelty};
 pub(crate) use conditions::Conditions;
-pub use source::{Origin, Source};
+pub use source::{Origin, Source, note_on_specks};
 
 use crate::analysis::stats::Design;
 use crate::config::{self, ConfigLayer, MAX_EPISODES, Request, Settings};

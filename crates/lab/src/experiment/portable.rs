@@ -57,8 +57,7 @@ pub fn to_files(experiment: &Experiment) -> Result<Files> {
                 settings.world.maps.push(MapEntry {
                     file: path.clone(),
                     name: Some(source.name.clone()),
-                    resolution: None,
-                    start: None,
+                    ..MapEntry::default()
                 });
                 let json = serde_json::to_string(plan).expect("a plan is plain data");
                 maps.push(MapFile { path, json });

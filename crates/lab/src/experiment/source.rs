@@ -6,13 +6,16 @@ use crate::config::{
     WorldKind, WorldSettings, spelling,
 };
 use crate::error::{Error, Result};
-use evorover_maps::{Options, read_text};
+use evorover_maps::{Options, read_text, without_specks};
 use evorover_sim::{Plan, World};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
 /// The extension of the files in which a run folder keeps its maps' geometry, as JSON.
 pub const PLAN_EXTENSION: &str = "plan";
+
+/// A body cannot enter every corner, so a little less than all of an arena is usual.
+const USUAL_REACH: f64 = 0.9;
 
 /// Where a source's floor plans come from.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -49,6 +52,8 @@ pub struct Source {
     /// What results call it.
     pub name: String,
     pub origin: Origin,
+    /// What a map's file was taken for. It completes the words "read as".
+    pub reading: Option<String>,
     /// What the user should know about a map.
     pub notes: Vec<String>,
     /// The files that a map was read from.
@@ -63,10 +68,23 @@ impl Source {
         Self {
             name,
             origin,
+            reading: None,
             notes,
             files: Vec::new(),
             instance: InstanceCache::default(),
         }
+    }
+
+    /// How a map's file was read and how large its arena is, to show before a run starts.
+    pub fn summary(&self) -> Option<String> {
+        let (Origin::Map(plan), Some(reading)) = (&self.origin, &self.reading) else {
+            return None;
+        };
+        let area = plan.area();
+        Some(format!(
+            "{}: read as {reading}; the arena is {area:.2} m²",
+            self.name
+        ))
     }
 
     /// A copy of the name and the origin alone.
@@ -104,9 +122,15 @@ impl Source {
         let options = Options {
             resolution: entry.resolution,
             start: entry.start.map(Into::into),
+            read_as: entry.read_as,
+            layers: entry.layers.clone(),
+            height: entry.height,
+            despeckle: entry.despeckle.unwrap_or(false),
+            keep_original: false,
         };
         let map = evorover_maps::read(path, options)?;
         Ok(Self {
+            reading: Some(map.reading),
             files: map.files,
             ..Self::new(name, Origin::Map(map.plan), map.notes)
         })
@@ -155,9 +179,6 @@ fn read_stored_plan(path: &Path) -> Result<Plan> {
 
 /// What the user should know about how the robot suits a map. `world` is `plan` laid out for it.
 pub(super) fn notes_on_reach(plan: &Plan, world: &World) -> Vec<String> {
-    /// A body cannot enter every corner, so a little less than all is usual.
-    const USUAL_REACH: f64 = 0.9;
-
     let mut notes = Vec::new();
     let reachable_share = world.reachable_area() / plan.area();
     if reachable_share < USUAL_REACH {
@@ -167,6 +188,32 @@ pub(super) fn notes_on_reach(plan: &Plan, world: &World) -> Vec<String> {
             100.0 * reachable_share
         ));
     }
+    notes.extend(note_on_specks(plan, world));
     notes.extend(world.overlong_action());
     notes
+}
+
+/// Says so if stray pixels shut the robot out of much of a map. `world` is `plan` laid out for it.
+pub fn note_on_specks(plan: &Plan, world: &World) -> Option<String> {
+    /// The least share of the arena that is worth dropping them for.
+    const LEAST_GAIN: f64 = 0.1;
+
+    let share = world.reachable_area() / plan.area();
+    if share >= USUAL_REACH {
+        return None;
+    }
+    let (cleaned, count) = without_specks(plan);
+    if count == 0 {
+        return None;
+    }
+
+    let cleaned_world = World::new(&cleaned, world.robot.clone(), &[]).ok()?;
+    let cleaned_share = (cleaned_world.reachable_area() / cleaned.area()).min(1.0);
+    (cleaned_share - share >= LEAST_GAIN).then(|| {
+        format!(
+            "specks of 10 cm or less stand in the robot's way; --despeckle drops all {count}, \
+             and it can then reach {:.0}% of the arena",
+            100.0 * cleaned_share
+        )
+    })
 }

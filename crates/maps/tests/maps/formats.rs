@@ -1,7 +1,7 @@
 //! Each file format, from small files that the tests write.
 
-use crate::picture;
-use evorover_maps::{Map, MapError, Options, read};
+use crate::{assert_refused, at_resolution, load, load_with, picture, starting_at};
+use evorover_maps::{Map, MapError};
 use evorover_sim::DVec2;
 use png::{BitDepth, ColorType};
 
@@ -17,36 +17,8 @@ free_thresh: 0.25
 /// A PGM of four pixels: black, nearly white, white, and ROS's grey for unknown.
 const GREY: &[u8] = b"P5 4 1 255\n\x00\xfe\xff\xcd";
 
-/// Writes files, given as names with their contents, and reads the first.
-fn load_with(files: &[(&str, &[u8])], options: Options) -> Result<Map, MapError> {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, bytes) in files {
-        std::fs::write(folder.path().join(name), bytes).unwrap();
-    }
-
-    let (first_name, _) = files[0];
-    read(&folder.path().join(first_name), options)
-}
-
-fn load(files: &[(&str, &[u8])]) -> Result<Map, MapError> {
-    load_with(files, Options::default())
-}
-
 fn load_ros(yaml: &str, image: &[u8]) -> Result<Map, MapError> {
     load(&[("plan.yaml", yaml.as_bytes()), ("plan.img", image)])
-}
-
-fn starting_at(x: f64, y: f64) -> Options {
-    Options {
-        resolution: None,
-        start: Some(DVec2::new(x, y)),
-    }
-}
-
-#[track_caller]
-fn assert_refused(result: Result<Map, MapError>, expected: &str) {
-    let MapError(message) = result.err().expect("an error");
-    assert!(message.contains(expected), "{message}");
 }
 
 /// A PNG of one row of four pixels. Its palette, if it has one, is black, white and transparent.
@@ -153,12 +125,7 @@ fn bad_text_maps_name_the_cause_and_the_line() {
 fn a_bare_image_is_laid_over_white() {
     let grey_alpha = [0, 255, 0, 0, 255, 255, 0, 128];
     let image = png(ColorType::GrayscaleAlpha, BitDepth::Eight, &grey_alpha);
-    let options = Options {
-        resolution: Some(1.0),
-        start: None,
-    };
-
-    let map = load_with(&[("a.png", &image)], options).unwrap();
+    let map = load_with(&[("a.png", &image)], at_resolution(1.0)).unwrap();
     assert_eq!(picture(&map), "#..?");
 }
 

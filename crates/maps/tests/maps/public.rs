@@ -1,9 +1,10 @@
 //! Checks against public floor plans, which are not in this repository. The environment variable
 //! `EVOROVER_MAPS` names their folder.
 
-use crate::picture;
+use crate::{assert_area, is_free, picture};
 use evorover_maps::{Counts, Map, MapError, Options, read, read_text};
 use std::path::PathBuf;
+use std::process::Command;
 
 fn folder() -> PathBuf {
     std::env::var_os("EVOROVER_MAPS")
@@ -14,7 +15,7 @@ fn folder() -> PathBuf {
 fn load(name: &str, resolution: Option<f64>) -> Result<Map, MapError> {
     let options = Options {
         resolution,
-        start: None,
+        ..Options::default()
     };
     read(&folder().join(name), options)
 }
@@ -94,4 +95,94 @@ fn the_spectrum_of_the_ros_tests_divides_at_the_thresholds() {
         unknown: 140,
     };
     assert_eq!(map.grid.unwrap().counts(), expected);
+}
+
+#[test]
+#[ignore = "needs EVOROVER_MAPS"]
+fn vacuums_maps_have_their_areas() {
+    let table = read_text(&folder().join("vacuum/EXPECTED.tsv")).unwrap();
+    for row in table.lines().skip(1) {
+        let [file, resolution, area, within] = row.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{row}")
+        };
+        let map = load(&format!("vacuum/{file}"), resolution.parse().ok()).unwrap();
+        assert_area(&map, area.parse().unwrap(), within.parse().unwrap());
+    }
+}
+
+#[test]
+#[ignore = "needs EVOROVER_MAPS"]
+fn a_bare_scan_is_told_to_be_one() {
+    let mowing = [1, 2, 4, 7, 9, 10, 13, 15].map(|number| (format!("mowing/{number}.png"), 0.0375));
+    let robots = [
+        ("nav2/depot.pgm", 0.05),
+        ("turtlebot/tb3_world/map.pgm", 0.05),
+        ("willow/willow-2010-02-18-0.10.pgm", 0.1),
+        ("aws/small_house/map.pgm", 0.05),
+        ("slam/building_31.png", 0.05),
+    ];
+    for (file, resolution) in robots
+        .map(|(file, side)| (file.into(), side))
+        .into_iter()
+        .chain(mowing)
+    {
+        let map = load(&file, Some(resolution)).unwrap();
+        assert_eq!(map.reading, "a scan, with white as floor", "{file}");
+    }
+}
+
+#[test]
+#[ignore = "needs EVOROVER_MAPS"]
+fn barn_worlds_have_their_posts_and_a_way_to_the_goal() {
+    let worlds = tempfile::tempdir().unwrap();
+    let mut tar = Command::new("tar");
+    tar.arg("-xf").arg(folder().join("barn/worlds.tar.xz"));
+    assert!(tar.arg("-C").arg(worlds.path()).status().unwrap().success());
+
+    let mut count = 0;
+    for entry in std::fs::read_dir(worlds.path()).unwrap() {
+        let path = entry.unwrap().path();
+        let map = read(&path, Options::default()).unwrap();
+        let posts = saved_posts(&read_text(&path).unwrap());
+        assert!(is_free(&map, -2.25, 3.0) && is_free(&map, -2.25, 13.0));
+
+        // Posts are 0.15 m across, and stand on a grid of that pitch.
+        for &[x, y] in &posts {
+            for (dx, dy) in [
+                (0.0, 0.0),
+                (0.07, 0.0),
+                (-0.07, 0.0),
+                (0.0, 0.07),
+                (0.0, -0.07),
+            ] {
+                assert!(!is_free(&map, x + dx, y + dy), "{path:?}: {x},{y}");
+            }
+        }
+        for wall in map
+            .plan
+            .walls
+            .iter()
+            .filter(|wall| wall.2 == evorover_sim::WallKind::Face)
+        {
+            let is_on = |&post: &[f64; 2]| (wall.0.distance(post.into()) - 0.075).abs() < 0.003;
+            assert!(posts.iter().any(is_on), "{path:?}: {wall:?}");
+        }
+        count += 1;
+    }
+    assert_eq!(count, 50);
+}
+
+/// Where a BARN world's `state` puts its posts, found with no help from the reader.
+fn saved_posts(world: &str) -> Vec<[f64; 2]> {
+    let (_, state) = world.split_once("<state").unwrap();
+    let position = |model: &str| {
+        let (_, pose) = model.split_once("<pose frame=''>").unwrap();
+        let mut numbers = pose.split(' ').map(|word| word.parse().unwrap());
+        [numbers.next().unwrap(), numbers.next().unwrap()]
+    };
+    state
+        .split("<model name='unit_cylinder")
+        .skip(1)
+        .map(position)
+        .collect()
 }

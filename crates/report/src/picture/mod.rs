@@ -4,11 +4,13 @@ mod animation;
 mod raster;
 mod svg;
 
+pub use raster::to_pixmap;
 pub use svg::to_svg;
 
 use crate::scene::Scene;
 use evorover_lab::{Error, Result, Trace, write_file};
 use std::path::Path;
+use tiny_skia::Pixmap;
 
 /// A kind of picture file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,13 +48,21 @@ pub fn save_episode(trace: &Trace, path: &Path) -> Result<()> {
     }
 }
 
-/// Saves a scene as SVG or PNG.
-pub fn save_still(scene: &Scene, path: &Path) -> Result<()> {
+/// Saves a scene as SVG or PNG, over a `backdrop` of the same size if there is one.
+pub fn save_still(scene: &Scene, backdrop: Option<&Pixmap>, path: &Path) -> Result<()> {
+    let to_png =
+        |pixmap: &Pixmap| raster::to_png(pixmap).map_err(|error| Error::writing(path, error));
     match Format::of(path)? {
-        Format::Svg => write_file(path, to_svg(scene)),
+        Format::Svg => {
+            let backdrop = backdrop.map(to_png).transpose()?;
+            write_file(path, to_svg(scene, backdrop.as_deref()))
+        }
         Format::Png => {
-            let png = raster::to_png(scene).map_err(|error| Error::writing(path, error))?;
-            write_file(path, png)
+            let pixmap = match backdrop {
+                Some(backdrop) => raster::drawn_over(backdrop.clone(), scene),
+                None => to_pixmap(scene),
+            };
+            write_file(path, to_png(&pixmap)?)
         }
         Format::Gif => Err(Error::Input(format!(
             "{}: a still picture is .svg or .png",

@@ -9,24 +9,28 @@ pub fn to_pixmap(scene: &Scene) -> Pixmap {
     let [width, height] = scene.size;
     let mut pixmap = Pixmap::new(width, height).expect("a scene has margins");
     pixmap.fill(opaque(SOLID));
+    drawn_over(pixmap, scene)
+}
+
+/// Some pixels with a scene's shapes on top.
+pub fn drawn_over(mut pixmap: Pixmap, scene: &Scene) -> Pixmap {
     for shape in &scene.shapes {
         draw(&mut pixmap, shape);
     }
     pixmap
 }
 
-/// A scene as the bytes of a PNG file.
-pub fn to_png(scene: &Scene) -> Result<Vec<u8>, png::EncodingError> {
-    let [width, height] = scene.size;
+/// Pixels as the bytes of a PNG file.
+pub fn to_png(pixmap: &Pixmap) -> Result<Vec<u8>, png::EncodingError> {
     let mut bytes = Vec::new();
 
     // tiny-skia's own encoder compresses hard, which would take most of a small command's time.
-    let mut encoder = png::Encoder::new(&mut bytes, width, height);
+    let mut encoder = png::Encoder::new(&mut bytes, pixmap.width(), pixmap.height());
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_compression(png::Compression::Fast);
 
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(to_pixmap(scene).data())?;
+    writer.write_image_data(pixmap.data())?;
     writer.finish()?;
     Ok(bytes)
 }

@@ -4,19 +4,20 @@
 
 use crate::colour::{SOLID, hex};
 use crate::scene::{Scene, Shape};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use evorover_sim::Vec2;
 use std::fmt::{self, Write};
 
 const UNITS_PER_PIXEL: u32 = 10;
 
-/// A scene as a standalone SVG document.
-pub fn to_svg(scene: &Scene) -> String {
+/// A scene as a standalone SVG document. `backdrop` is a PNG file to show under it.
+pub fn to_svg(scene: &Scene, backdrop: Option<&[u8]>) -> String {
     let mut svg = String::new();
-    write_scene(&mut svg, scene).expect("a string takes any write");
+    write_scene(&mut svg, scene, backdrop).expect("a string takes any write");
     svg
 }
 
-fn write_scene(svg: &mut String, scene: &Scene) -> fmt::Result {
+fn write_scene(svg: &mut String, scene: &Scene, backdrop: Option<&[u8]>) -> fmt::Result {
     let [width, height] = scene.size;
     let [view_width, view_height] = scene.size.map(|side| side * UNITS_PER_PIXEL);
     write!(svg, r#"<svg xmlns="http://www.w3.org/2000/svg""#)?;
@@ -26,6 +27,11 @@ fn write_scene(svg: &mut String, scene: &Scene) -> fmt::Result {
 
     let solid = hex(SOLID);
     write!(svg, r#"<rect width="100%" height="100%" fill="{solid}"/>"#)?;
+    if let Some(png) = backdrop {
+        write!(svg, r#"<image width="100%" height="100%""#)?;
+        let data = BASE64_STANDARD.encode(png);
+        write!(svg, r#" href="data:image/png;base64,{data}"/>"#)?;
+    }
     for shape in scene.shapes.iter().filter(|shape| !shape.paths.is_empty()) {
         write_shape(svg, shape)?;
     }

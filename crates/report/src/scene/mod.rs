@@ -1,7 +1,10 @@
 //! A picture of a world or an episode as a list of shapes, which can become SVG or pixels.
 
 mod episode;
+mod overlay;
 mod squares;
+
+pub use overlay::Overlay;
 
 use crate::colour::{Colour, FLOOR, INK, REACHED, SOLID, VERMILION, series_colour};
 use crate::outline::{Polyline, Rings, closed_walls, loose_walls};
@@ -30,8 +33,8 @@ pub struct Scene {
     pub shapes: Vec<Shape>,
     /// Pixels to one unit of the world.
     scale: f32,
-    /// The world's greatest y, which is the top of the picture.
-    top: f32,
+    /// The point of the world that is at the top left of the picture.
+    top_left: Vec2,
 }
 
 impl Scene {
@@ -45,16 +48,7 @@ impl Scene {
     /// What the simulator makes of a map. Green is where the robot's centre can go.
     pub fn of_world(world: &World, pixels: u32) -> Self {
         let mut scene = Self::of_floor(world, pixels);
-
-        let cell_size = world.floor.grid.size.max(1.0 / scene.scale);
-        let counts = (world.extent / cell_size).to_array();
-        let [columns, rows] = counts.map(|count| count as usize + 1);
-        let reachable = (0..columns * rows)
-            .map(|cell| Vec2::new((cell % columns) as f32, (cell / columns) as f32))
-            .map(|corner| (corner + 0.5) * cell_size)
-            .filter(|&centre| world.floor.reaches(centre));
-        scene.fill(squares::merged(reachable, cell_size), REACHED);
-
+        scene.fill_reachable(world, REACHED);
         scene.draw_walls(world, INK);
         scene
     }
@@ -80,7 +74,7 @@ impl Scene {
 
     /// The scene as a standalone SVG document.
     pub fn svg(&self) -> String {
-        picture::to_svg(self)
+        picture::to_svg(self, None)
     }
 
     /// The scene as a figure for a page.
@@ -94,23 +88,39 @@ impl Scene {
 
     /// Writes the scene as SVG or PNG, according to the file's extension.
     pub fn save(&self, path: &Path) -> Result<()> {
-        picture::save_still(self, path)
+        picture::save_still(self, None, path)
     }
 
-    fn of_floor(world: &World, pixels: u32) -> Self {
-        let scale = (pixels as f32 - 2.0 * MARGIN) / world.extent.max_element();
-        let size = (world.extent * scale + 2.0 * MARGIN).round();
-        let mut scene = Self {
+    /// An empty picture of the box between two corners.
+    fn of_box(low: Vec2, high: Vec2, pixels: u32) -> Self {
+        let scale = (pixels as f32 - 2.0 * MARGIN) / (high - low).max_element();
+        let size = ((high - low) * scale + 2.0 * MARGIN).round();
+        Self {
             size: size.to_array().map(|side| side as u32),
             shapes: Vec::new(),
             scale,
-            top: world.extent.y,
-        };
+            top_left: Vec2::new(low.x, high.y),
+        }
+    }
 
+    fn of_floor(world: &World, pixels: u32) -> Self {
+        let mut scene = Self::of_box(Vec2::ZERO, world.extent, pixels);
         let rings = Rings::of(world);
         scene.fill(rings.outlines, FLOOR);
         scene.fill(rings.obstacles, SOLID);
         scene
+    }
+
+    /// Fills where the robot's centre can go.
+    fn fill_reachable(&mut self, world: &World, colour: Colour) {
+        let cell_size = world.floor.grid.size.max(1.0 / self.scale);
+        let counts = (world.extent / cell_size).to_array();
+        let [columns, rows] = counts.map(|count| count as usize + 1);
+        let reachable = (0..columns * rows)
+            .map(|cell| Vec2::new((cell % columns) as f32, (cell / columns) as f32))
+            .map(|corner| (corner + 0.5) * cell_size)
+            .filter(|&centre| world.floor.reaches(centre));
+        self.fill(squares::merged(reachable, cell_size), colour);
     }
 
     fn draw_walls(&mut self, world: &World, colour: Colour) {
@@ -145,7 +155,8 @@ impl Scene {
     fn add(&mut self, mut paths: Vec<Polyline>, colour: Colour, width: Option<f32>) {
         for path in &mut paths {
             for point in path.iter_mut() {
-                *point = Vec2::new(point.x, self.top - point.y) * self.scale + MARGIN;
+                let offset = *point - self.top_left;
+                *point = Vec2::new(offset.x, -offset.y) * self.scale + MARGIN;
             }
             drop_invisible_detail(path);
         }
