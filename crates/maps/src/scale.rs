@@ -7,7 +7,7 @@ const FINE_CELL: f64 = 0.01;
 const COARSE_CELL: f64 = 0.03;
 
 /// Grids are kept to about this many cells if that leaves the cells small enough.
-const USUAL_CELLS: f64 = 4e6;
+const USUAL_CELLS: f64 = 2e6;
 
 /// No grid has more cells than about this.
 const MAX_CELLS: f64 = 25e6;
@@ -57,9 +57,9 @@ impl Scale {
         square_metres * self.cells(1.0) * self.cells(1.0)
     }
 
-    /// The radius of the least disc of cells that is at least this wide.
+    /// The radius of the disc of cells that is nearest to this width.
     pub fn radius(self, metres: f64) -> u8 {
-        radius_for(self.cells(metres))
+        radius_for(self.cells(metres) - 1.0)
     }
 }
 

@@ -28,7 +28,7 @@ impl Sheet {
         let scale = Scale::for_page(size.x, size.y);
 
         // Whole factors keep a clean picture's edges sharp.
-        let reduction = (scale.cell / resolution).round().max(1.0) as u32;
+        let reduction = (scale.cell / resolution - 0.25).ceil().max(1.0) as u32;
         let enlargement = (resolution / scale.cell + 0.25).max(1.0) as u32;
         let mut image = reduced(image, reduction);
         if enlargement > 1 {

@@ -41,6 +41,10 @@ pub(crate) fn parse<'a>(path: &Path, text: &'a str) -> Result<Document<'a>, MapE
         entity_resolver: None,
     };
     let document = Document::parse_with_options(text, options).map_err(|error| {
+        if error == roxmltree::Error::NodesLimitReached {
+            let cause = format!("it is past the limit of {MAX_NODES} nodes, or {MAX_DEPTH} deep");
+            return MapError::in_file(path, cause);
+        }
         let cause = format!("this is not well-formed XML: {error}");
         MapError::on_line(path, error.pos().row, cause)
     })?;

@@ -20,7 +20,7 @@ const INHERITING_LAYER: &str = "0";
 pub(super) struct Line<'a> {
     pub curve: Curve,
     pub layer: &'a str,
-    /// Whether it is in a block whose name or layer says that it is no wall, such as a door.
+    /// Whether it is in a block that was inserted on a layer with no walls, such as that of doors.
     pub is_in_symbol: bool,
 }
 
@@ -135,15 +135,25 @@ impl<'a> Collector<'a> {
             ));
         }
 
-        let is_in_symbol = outer.is_in_symbol || names_no_wall(name) || names_no_wall(outer.layer);
+        // A door is often inserted on the walls' layer. Its block's name then serves as its layer.
+        let is_on_other_layer = names_no_wall(outer.layer);
+        let is_named_symbol = !is_on_other_layer && names_no_wall(name);
+        let inner = Context {
+            layer: if is_named_symbol {
+                &block.name
+            } else {
+                outer.layer
+            },
+            is_in_symbol: outer.is_in_symbol || is_on_other_layer,
+            depth: outer.depth + 1,
+            ..outer
+        };
         for row in 0..insert.row_count.max(1) {
             for column in 0..insert.column_count.max(1) {
                 self.count(1)?;
                 let context = Context {
                     transform: outer.transform * placement(insert, block, column, row),
-                    is_in_symbol,
-                    depth: outer.depth + 1,
-                    ..outer
+                    ..inner
                 };
                 block
                     .entities

@@ -1,11 +1,11 @@
 //! Loads a DXF file, which is a list of pairs of lines: a group code and its value.
 //!
 //! The pairs are tidied and counted before the library sees them. It stops at a blank line, knows
-//! keywords only in capitals, and has no limits of its own.
+//! keywords only in capitals, misplaces a bad number in an entity, and has no limits of its own.
 
 use crate::MapError;
 use crate::file::check_size;
-use dxf::{Drawing, DxfError};
+use dxf::{Drawing, DxfError, ExpectedType};
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -35,6 +35,15 @@ struct Pair<'a> {
 }
 
 impl Pair<'_> {
+    /// Whether the value is a number, if its code calls for one.
+    fn has_sound_value(&self) -> bool {
+        let is_number = || str::from_utf8(self.value).is_ok_and(|text| text.parse::<f64>().is_ok());
+        match ExpectedType::new(self.code.into()) {
+            Some(ExpectedType::Str | ExpectedType::Binary) | None => true,
+            Some(_) => is_number(),
+        }
+    }
+
     fn is_keyword(&self, keyword: &str) -> bool {
         self.code == ITEM && self.value.eq_ignore_ascii_case(keyword.as_bytes())
     }
@@ -51,6 +60,11 @@ pub(super) fn load(path: &Path) -> Result<Drawing, MapError> {
     }
 
     let pairs = wanted(split_pairs(path, &bytes)?);
+    if let Some(pair) = pairs.iter().find(|pair| !pair.has_sound_value()) {
+        let value = String::from_utf8_lossy(pair.value);
+        let cause = format!("group code {} needs a number, not `{value:.40}`", pair.code);
+        return Err(MapError::on_line(path, pair.line + 1, cause));
+    }
     check_counts(&pairs).map_err(|cause| MapError::in_file(path, cause))?;
 
     Drawing::load(&mut joined(&pairs).as_slice()).map_err(|error| {

@@ -65,6 +65,7 @@ fn layers_are_chosen_by_name_or_by_the_user() {
         listed,
         [
             ("Columns", true),
+            ("Door90", false),
             ("Furniture", false),
             ("Old", false),
             ("Walls", true)
@@ -74,7 +75,7 @@ fn layers_are_chosen_by_name_or_by_the_user() {
     let without_columns = read_with(ROOMS, on_layers(&["walls"])).unwrap();
     assert_area(&without_columns, AREA + 1.12, 0.01);
     let unknown = read_with(ROOMS, on_layers(&["Wall"]));
-    assert_refused(unknown, "from Columns, Furniture, Old, Walls");
+    assert_refused(unknown, "from Columns, Door90, Furniture, Old, Walls");
     assert_refused(
         read_with(ROOMS, on_layers(&["Furniture"])),
         "enclose no building",

@@ -240,12 +240,16 @@ fn a_vacuums_map_reads_on_any_background() {
 
 #[test]
 fn a_vacuums_path_is_no_wall_and_a_shut_door_is_opened() {
-    let mut image = VACUUM_MAP.draw();
+    let house = House {
+        inner: 0.3,
+        ..VACUUM_MAP
+    };
+    let mut image = house.draw();
     paint(&mut image, [100, 200, 500, 201], BLACK);
     paint(&mut image, [200, 300, 245, 302], BLACK);
     assert_shows(
         &png(&image),
-        VACUUM_MAP,
+        house,
         "colours, with the coloured rooms as floor and a shut door",
     );
 }
