@@ -67,7 +67,6 @@ impl Canvas {
         let area_scale = to_cells.sx * to_cells.sy - to_cells.kx * to_cells.ky;
         let cells_in_unit = area_scale.abs().sqrt();
         stroke.width = stroke.width.max(THINNEST_LINE / cells_in_unit);
-        stroke.dash = None;
 
         match path.stroke(&stroke, cells_in_unit) {
             Some(outline) => self.fill(&outline, to_metres, colour, FillRule::Winding),

@@ -4,8 +4,8 @@ use crate::{MAX_REGION_NOTES, Map, NOTABLE_SHARE, other_region_note, start_optio
 use evorover_sim::{DVec2, MAX_WALLS, Plan};
 use geo::orient::Direction;
 use geo::{
-    Area, BooleanOps, BoundingRect, Contains, InteriorPoint, Intersects, LineString, LinesIter,
-    MultiPolygon, Orient, Point, Polygon,
+    Area, BooleanOps, BoundingRect, Contains, CoordsIter, InteriorPoint, Intersects, LineString,
+    LinesIter, MultiPolygon, Orient, Point, Polygon,
 };
 
 /// The corners of a polygon or the points of a path, as `[x, y]` in metres.
@@ -93,7 +93,7 @@ fn free_regions(outline: &[[f64; 2]], obstacles: &[Points], walls: &[Points]) ->
 }
 
 /// The area within a ring. A union with nothing mends its winding and its self-crossings.
-pub(crate) fn filled(ring: &[[f64; 2]]) -> MultiPolygon {
+fn filled(ring: &[[f64; 2]]) -> MultiPolygon {
     let polygon = Polygon::new(LineString::from(ring.to_vec()), Vec::new());
     polygon.union(&MultiPolygon::empty())
 }
@@ -177,9 +177,11 @@ fn outside_shapes_note(outline: &[[f64; 2]], kind: &str, shapes: &[Points]) -> O
 /// It lays a coarse grid over them, and counts the pairs of sides that pass through each square.
 pub(crate) fn check_crossings(shapes: &MultiPolygon) -> Result<(), String> {
     const SQUARES: usize = 256;
-    const MAX_PAIRS: u64 = 50_000_000;
+    const MAX_PAIRS: u64 = 5_000_000;
 
-    let Some(bounds) = shapes.bounding_rect() else {
+    let side_count = shapes.coords_count() as u64;
+    let may_be_too_many = side_count * side_count / 2 > MAX_PAIRS / 10;
+    let Some(bounds) = shapes.bounding_rect().filter(|_| may_be_too_many) else {
         return Ok(());
     };
     let scale = (SQUARES - 1) as f64 / bounds.width().max(bounds.height());

@@ -6,6 +6,9 @@ use image::imageops::{FilterType, resize};
 use image::metadata::Orientation;
 use image::{DynamicImage, GrayImage, RgbImage};
 
+/// A picture that is enlarged more than this shows no more.
+const MAX_ENLARGEMENT: f64 = 5.0;
+
 /// A picture with one pixel for each cell, the right way up and laid over white.
 pub(crate) struct Sheet {
     pub image: RgbImage,
@@ -29,7 +32,7 @@ impl Sheet {
 
         // Whole factors keep a clean picture's edges sharp.
         let reduction = (scale.cell / resolution - 0.25).ceil().max(1.0) as u32;
-        let enlargement = (resolution / scale.cell + 0.25).max(1.0) as u32;
+        let enlargement = (resolution / scale.cell + 0.25).clamp(1.0, MAX_ENLARGEMENT) as u32;
         let mut image = reduced(image, reduction);
         if enlargement > 1 {
             let width = image.width() * enlargement;

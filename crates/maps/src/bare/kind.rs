@@ -83,9 +83,14 @@ fn read_shaded(bare: &Bare, survey: &Survey) -> Result<Map, String> {
 
 /// White that reaches the edge is the page round a building, or else an open field.
 fn read_white_page(bare: &Bare, survey: &Survey) -> Result<Map, String> {
+    if is_scanned(bare, survey) {
+        let map = scan::read(bare, None)?;
+        let has_other_rooms = !map.notes.is_empty();
+        return check_field(bare, map, has_other_rooms);
+    }
     let sheet = bare.drawing_sheet();
     let Ok(ink) = Ink::of(&sheet) else {
-        return read_field(bare, false);
+        return check_field(bare, scan::read(bare, None)?, false);
     };
     let marks = ink.lines.strokes();
     let is_cropped = marks.iter().any(|mark| mark.touches_edge(sheet.size()));
@@ -96,8 +101,6 @@ fn read_white_page(bare: &Bare, survey: &Survey) -> Result<Map, String> {
         let is_nearly_closed = drawing.building.open_share < NEARLY_CLOSED;
         if is_fine && is_drafted(drawing) {
             true
-        } else if !is_fine && survey.is_ragged {
-            false
         } else if is_cropped {
             // Walls that run to the edge divide a field, unless they close on themselves.
             page_share >= 0.3 && is_nearly_closed
@@ -114,12 +117,12 @@ fn read_white_page(bare: &Bare, survey: &Survey) -> Result<Map, String> {
 
     let page = sheet.size().as_dvec2().element_product();
     let is_large_outline = |mark: &Part| mark.hull_area() > (page / 5.0).max(4.0 * mark.area());
-    read_field(bare, !is_cropped && marks.iter().any(is_large_outline))
+    let may_be_building = !is_cropped && marks.iter().any(is_large_outline);
+    check_field(bare, scan::read(bare, None)?, may_be_building)
 }
 
-/// Reads a scan whose floor may reach the edge, and does not let that pass in silence.
-fn read_field(bare: &Bare, may_be_building: bool) -> Result<Map, String> {
-    let mut map = scan::read(bare, None)?;
+/// Does not let a scan whose floor reaches the edge pass in silence.
+fn check_field(bare: &Bare, mut map: Map, may_be_building: bool) -> Result<Map, String> {
     if bare.options.start.is_some() || scan::edge_share(bare, &map.plan) < 0.5 {
         return Ok(map);
     }
@@ -147,8 +150,7 @@ fn read_field(bare: &Bare, may_be_building: bool) -> Result<Map, String> {
 fn read_surrounded(bare: &Bare, survey: &Survey) -> Result<Map, String> {
     let shade = survey.surround_shade();
     let as_scan = scan::read(bare, (shade > scan::LIGHTEST_UNKNOWN).then_some(shade));
-    let is_robots =
-        shade == scan::LIGHTEST_UNKNOWN || survey.is_ragged && bare.resolution > FINE_RESOLUTION;
+    let is_robots = shade == scan::LIGHTEST_UNKNOWN || is_scanned(bare, survey);
     if is_robots && as_scan.is_ok() {
         return as_scan;
     }
@@ -195,6 +197,11 @@ fn is_more_than_scan(
         && building.open_share < NEARLY_CLOSED
         && (0.5..survey.white_share / 1.1).contains(&floor_share);
     is_detailed || is_on_grey_paper || is_page_on_table || is_cropped_close
+}
+
+/// Whether it is as coarse and as ragged as a robot's map.
+fn is_scanned(bare: &Bare, survey: &Survey) -> bool {
+    survey.is_ragged && bare.resolution > FINE_RESOLUTION
 }
 
 /// Whether it has thin lines as well as thicker walls.

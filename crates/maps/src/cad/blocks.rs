@@ -1,6 +1,6 @@
 //! Collects the lines of a DXF drawing, with each inserted block written out.
 
-use super::curves::{Curve, curve_of, flat, object_frame, unit_at};
+use super::curves::{Curve, curve_of, flat, object_frame, unit_at, vertex_count};
 use super::layers::names_no_wall;
 use dxf::entities::{Entity, EntityType, Insert};
 use dxf::{Block, Drawing};
@@ -12,6 +12,9 @@ const MAX_DEPTH: usize = 32;
 
 /// The most points and entities, with every block written out.
 const MAX_SIZE: usize = 4_000_000;
+
+/// The most vertices of one entity.
+const MAX_VERTICES: usize = 100_000;
 
 /// An entity on this layer within a block takes the layer of the block's insertion.
 const INHERITING_LAYER: &str = "0";
@@ -74,7 +77,13 @@ pub(super) fn contents_of(drawing: &Drawing) -> Result<Contents<'_>, String> {
 
 impl<'a> Collector<'a> {
     fn add(&mut self, entity: &'a Entity, mut context: Context<'a>) -> Result<(), String> {
-        self.count(1)?;
+        let vertices = vertex_count(&entity.specific);
+        if vertices > MAX_VERTICES {
+            return Err(format!(
+                "a line is past the limit of {MAX_VERTICES} vertices"
+            ));
+        }
+        self.count(1 + vertices)?;
         if !entity.common.is_visible {
             return Ok(());
         }

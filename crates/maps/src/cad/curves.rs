@@ -73,6 +73,16 @@ pub(super) fn curve_of(entity: &EntityType) -> Option<Curve> {
     Some(curve)
 }
 
+/// How many vertices or control points an entity lists. Its curve may have a hundred times as many.
+pub(super) fn vertex_count(entity: &EntityType) -> usize {
+    match entity {
+        EntityType::LwPolyline(line) => line.vertices.len(),
+        EntityType::Polyline(line) => line.vertices().count(),
+        EntityType::Spline(shape) => shape.control_points.len(),
+        _ => 0,
+    }
+}
+
 pub(super) fn flat(point: &Point) -> DVec2 {
     DVec2::new(point.x, point.y)
 }

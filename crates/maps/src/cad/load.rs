@@ -12,6 +12,9 @@ use std::path::Path;
 /// The most entities, blocks and table entries in a file.
 const MAX_ITEMS: usize = 500_000;
 
+/// The most pairs in a file. Only a file of empty values has so many within its limit of size.
+const MAX_PAIRS: usize = 8_000_000;
+
 /// For each item the library searches a list of all names. This is the most of that work.
 const MAX_NAME_TESTS: usize = 1_000_000_000;
 
@@ -101,6 +104,10 @@ fn split_pairs<'a>(path: &Path, bytes: &'a [u8]) -> Result<Vec<Pair<'a>>, MapErr
         let is_last = pair.is_keyword("EOF");
         if code != COMMENT {
             pairs.push(pair);
+        }
+        if pairs.len() > MAX_PAIRS {
+            let cause = format!("the drawing is past the limit of {MAX_PAIRS} group codes");
+            return Err(MapError::on_line(path, line, cause));
         }
         if is_last {
             return Ok(pairs);

@@ -113,7 +113,8 @@ fn with_root<T>(
 }
 
 fn scope_within(outer: &str, name: Option<&str>) -> String {
-    format!("{outer}{:.200}::", name.unwrap_or_default())
+    // No real name is cut short, and hostile ones cannot fill the memory.
+    format!("{outer:.1000}{:.1000}::", name.unwrap_or_default())
 }
 
 impl Walk {

@@ -2,9 +2,9 @@
 
 use super::element::Element;
 use crate::MapError;
-use crate::outline::filled;
+use crate::outline::check_crossings;
 use evorover_sim::direction;
-use geo::{BooleanOps, ConvexHull, MultiPoint, MultiPolygon};
+use geo::{BooleanOps, ConvexHull, LineString, MultiPoint, MultiPolygon, Polygon};
 use glam::{DAffine3, DVec2, DVec3};
 
 /// A round solid is drawn with flat sides, which stand out from it by about this many metres.
@@ -171,8 +171,12 @@ fn extrusion(geometry: Element, pose: DAffine3, height: f64) -> Result<MultiPoly
             .collect::<Result<_, MapError>>()?;
         let is_cut = (0.0..rise).contains(&((height - pose.translation.z) / up.z));
         if is_cut && ring.len() >= 3 {
-            rings.extend(filled(&ring));
+            rings.push(Polygon::new(LineString::from(ring), Vec::new()));
         }
     }
-    Ok(MultiPolygon::new(rings).xor(&MultiPolygon::empty()))
+
+    // A union with nothing fills the rings by the even-odd rule.
+    let rings = MultiPolygon::new(rings);
+    check_crossings(&rings).map_err(|cause| geometry.error(cause))?;
+    Ok(rings.union(&MultiPolygon::empty()))
 }

@@ -14,14 +14,16 @@ use usvg::{Group, Node, Paint, PaintOrder, Tree};
 /// The shortest and longest that a drawing can be, in metres.
 const PLAUSIBLE_SIZE: std::ops::RangeInclusive<f64> = 0.1..=2000.0;
 
+/// A filter that was pruned would hide the shapes that use it. Dashed lines are painted whole.
+const OVERRIDES: &str = "* { filter: none !important; stroke-dasharray: none !important }";
+
 pub(crate) fn read(path: &Path, options: &Options) -> Result<Map, MapError> {
     let text = prune::shapes_only(path, &xml::read(path)?)?;
     let resolution = options.needed_resolution(path, "an SVG drawing", "user unit")?;
     let document = xml::parse(path, &text)?;
 
-    // A blanked filter would hide the shapes that use it.
     let settings = usvg::Options {
-        style_sheet: Some("* { filter: none !important }".into()),
+        style_sheet: Some(OVERRIDES.into()),
         max_depth: 2 * xml::MAX_DEPTH as u32,
         ..Default::default()
     };
@@ -135,16 +137,11 @@ fn paint_shape(
     }
 }
 
-/// A gradient is painted in its first colour.
+/// Pruning has left no pattern, and has made each gradient a plain colour.
 fn colour_of(paint: &Paint, opacity: f32) -> Color {
-    let first = |stops: &[usvg::Stop]| stops.first().map(usvg::Stop::color);
-    let colour = match paint {
-        Paint::Color(colour) => Some(*colour),
-        Paint::LinearGradient(gradient) => first(gradient.stops()),
-        Paint::RadialGradient(gradient) => first(gradient.stops()),
-        Paint::Pattern(_) => None,
+    let Paint::Color(colour) = paint else {
+        return Color::TRANSPARENT;
     };
-    colour.map_or(Color::TRANSPARENT, |usvg::Color { red, green, blue }| {
-        Color::from_rgba8(red, green, blue, (255.0 * opacity).round() as u8)
-    })
+    let alpha = (255.0 * opacity).round() as u8;
+    Color::from_rgba8(colour.red, colour.green, colour.blue, alpha)
 }

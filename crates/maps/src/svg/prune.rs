@@ -41,7 +41,10 @@ pub(super) fn shapes_only(path: &Path, text: &str) -> Result<String, MapError> {
 }
 
 fn is_ignored(node: &Node) -> bool {
-    IGNORED.contains(&node.tag_name().name())
+    // A gradient that has only its first stop is a plain colour.
+    let is_stop = |node: Node| node.has_tag_name("stop");
+    let is_later_stop = is_stop(*node) && node.prev_sibling_element().is_some_and(is_stop);
+    is_later_stop || IGNORED.contains(&node.tag_name().name())
 }
 
 fn check_expansion(document: &Document) -> Result<(), String> {
