@@ -10,7 +10,7 @@ use tiny_skia::{Color, FillRule, Paint, Path, Pixmap, Stroke, Transform};
 const THINNEST_LINE: f32 = 1.5;
 
 /// The most work on one drawing, in cells of outline. Filling is this much cheaper for each cell.
-const MAX_WORK: f64 = 4e7;
+const MAX_WORK: f64 = 2e7;
 const FILL_COST: f64 = 0.02;
 
 const TOO_MUCH: &str = "the drawing has too many lines to paint; save only the walls of one floor";
@@ -19,6 +19,8 @@ const TOO_MUCH: &str = "the drawing has too many lines to paint; save only the w
 pub(crate) struct Canvas {
     pixmap: Pixmap,
     scale: Scale,
+    /// Painting waits until all the work is counted, so that too much of it is refused at once.
+    fills: Vec<(Path, Color, FillRule)>,
     work: f64,
 }
 
@@ -33,6 +35,7 @@ impl Canvas {
         Self {
             pixmap,
             scale,
+            fills: Vec::new(),
             work: 0.0,
         }
     }
@@ -48,11 +51,7 @@ impl Canvas {
             return Ok(());
         };
         self.charge_for(&path)?;
-
-        let mut paint = Paint::default();
-        paint.set_color(colour);
-        self.pixmap
-            .fill_path(&path, &paint, rule, Transform::identity(), None);
+        self.fills.push((path, colour, rule));
         Ok(())
     }
 
@@ -75,7 +74,14 @@ impl Canvas {
     }
 
     /// The painted sheet. `top_left` is where that corner lies in the map's frame.
-    pub fn into_sheet(self, top_left: DVec2) -> Sheet {
+    pub fn into_sheet(mut self, top_left: DVec2) -> Sheet {
+        for (path, colour, rule) in &self.fills {
+            let mut paint = Paint::default();
+            paint.set_color(*colour);
+            self.pixmap
+                .fill_path(path, &paint, *rule, Transform::identity(), None);
+        }
+
         let pixels = self.pixmap.pixels().iter();
         let rgb = pixels.flat_map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]);
         let (cols, rows) = (self.pixmap.width(), self.pixmap.height());

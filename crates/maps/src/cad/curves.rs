@@ -57,7 +57,7 @@ pub(super) fn curve_of(entity: &EntityType) -> Option<Curve> {
         }
         EntityType::Polyline(line) => (
             polyline(line),
-            Some(&line.normal).filter(|_| !line.is_3d_polyline()),
+            (!line.is_3d_polyline()).then_some(&line.normal),
         ),
         EntityType::Ellipse(shape) => (hairline(ellipse(shape)), None),
         EntityType::Spline(shape) => (hairline(spline(shape)), None),

@@ -19,13 +19,15 @@ const MAX_PAIRS: usize = 8_000_000;
 const MAX_NAME_TESTS: usize = 1_000_000_000;
 
 /// The sections that walls and their unit come from.
-const SECTIONS: [&[u8]; 4] = [b"HEADER", b"TABLES", b"BLOCKS", b"ENTITIES"];
+const SECTIONS: [&str; 4] = ["HEADER", "TABLES", "BLOCKS", "ENTITIES"];
 
 /// The group codes that this module looks at.
 const ITEM: u16 = 0;
 const NAME: u16 = 2;
 const VARIABLE: u16 = 9;
+const APPLICATION_GROUP: u16 = 102;
 const COMMENT: u16 = 999;
+const EXTENDED_DATA: u16 = 1000;
 
 /// The codes of the names of blocks, dimension styles, line types, text styles and layers.
 const NAMES: [u16; 5] = [NAME, 3, 6, 7, 8];
@@ -62,7 +64,10 @@ pub(super) fn load(path: &Path) -> Result<Drawing, MapError> {
         return Err(MapError::in_file(path, cause));
     }
 
-    let pairs = wanted(split_pairs(path, &bytes)?);
+    let mut pairs = split_pairs(path, &bytes)?;
+    keep_only(&mut pairs, ["SECTION", "ENDSEC"], &SECTIONS);
+    keep_only(&mut pairs, ["TABLE", "ENDTAB"], &["LAYER"]);
+    drop_applications_data(&mut pairs);
     if let Some(pair) = pairs.iter().find(|pair| !pair.has_sound_value()) {
         let value = String::from_utf8_lossy(pair.value);
         let cause = format!("group code {} needs a number, not `{value:.40}`", pair.code);
@@ -117,25 +122,37 @@ fn split_pairs<'a>(path: &Path, bytes: &'a [u8]) -> Result<Vec<Pair<'a>>, MapErr
     Err(MapError::in_file(path, cause))
 }
 
-/// Leaves out the sections that hold no walls, such as the thumbnail.
-fn wanted(pairs: Vec<Pair>) -> Vec<Pair> {
+/// Of the parts that lie between two keywords, keeps only those with these `names`. The rest hold no
+/// walls, and the library refuses some that are sound, such as the dimension styles of release 12.
+fn keep_only(pairs: &mut Vec<Pair>, [opening, closing]: [&str; 2], names: &[&str]) {
     let is_named = |pair: &Pair| {
-        SECTIONS
+        names
             .iter()
-            .any(|name| pair.value.eq_ignore_ascii_case(name))
+            .any(|name| pair.value.eq_ignore_ascii_case(name.as_bytes()))
     };
     let mut is_wanted = true;
-    let mut kept = Vec::with_capacity(pairs.len());
-    let mut pairs = pairs.into_iter().peekable();
-    while let Some(pair) = pairs.next() {
-        if pair.is_keyword("SECTION") {
-            is_wanted = pairs.peek().is_some_and(is_named);
+    let mut flags = Vec::with_capacity(pairs.len());
+    for (index, pair) in pairs.iter().enumerate() {
+        if pair.is_keyword(opening) {
+            is_wanted = pairs.get(index + 1).is_some_and(is_named);
         }
-        if is_wanted || pair.is_keyword("EOF") {
-            kept.push(pair);
-        }
+        flags.push(is_wanted);
+        is_wanted |= pair.is_keyword(closing);
     }
-    kept
+
+    let mut flags = flags.into_iter();
+    pairs.retain(|_| flags.next() == Some(true));
+}
+
+/// Drops applications' own data, which may nest without limit.
+fn drop_applications_data(pairs: &mut Vec<Pair>) {
+    let mut is_in_group = false;
+    pairs.retain(|pair| {
+        if matches!(pair.code, ITEM | APPLICATION_GROUP) {
+            is_in_group = pair.code == APPLICATION_GROUP && pair.value.starts_with(b"{");
+        }
+        !is_in_group && pair.code != APPLICATION_GROUP && pair.code < EXTENDED_DATA
+    });
 }
 
 fn check_counts(pairs: &[Pair]) -> Result<(), String> {

@@ -14,6 +14,9 @@ const NARROWEST_ROOM: f64 = 0.45;
 /// The least floor that makes a building, in square metres.
 const SMALLEST_FLOOR: f64 = 2.0;
 
+/// Walls within a building that enclose this many square metres could be a building themselves.
+const SMALLEST_HOUSE: f64 = 20.0;
+
 /// The most of a building's outline that can be gaps with no line across them.
 const MOST_OPEN: f64 = 0.35;
 
@@ -43,6 +46,8 @@ pub(crate) struct Building {
     pub open_share: f64,
     /// Whether a frame round the page was left out.
     pub had_frame: bool,
+    /// Whether its outer wall has no opening, and goes round what could be a building by itself.
+    holds_another: bool,
     /// The widest opening that was left open, if any was.
     breach: Option<Span>,
     /// A cell of a wall that encloses nothing, if there is one.
@@ -69,10 +74,30 @@ impl Building {
             building.had_frame = true;
             return Some(building);
         }
-        Self::enclosed_by(&parts.iter().collect::<Vec<_>>(), linework)
+        let mut building = Self::enclosed_by(&parts.iter().collect::<Vec<_>>(), linework)?;
+        building.holds_another =
+            building.open_share == 0.0 && building.surrounds_another(&parts, linework);
+        Some(building)
     }
 
-    /// The same, for walls that are known to hold no frame.
+    /// Whether the walls make a much smaller building even without the one that spans the most.
+    fn surrounds_another(&self, parts: &[Part], linework: Linework) -> bool {
+        let mut rest: Vec<&Part> = parts.iter().collect();
+        rest.sort_by_cached_key(|part| part.hull_area() as u64);
+        rest.pop();
+
+        let floor = self.floor.free.count() as f64;
+        let is_house_sized = |area: f64| area > linework.scale.square_cells(SMALLEST_HOUSE);
+        is_house_sized(Hull::of(rest.iter().copied()).area())
+            && Self::enclosed_by(&rest, linework).is_some_and(|inner| {
+                let inner_floor = inner.floor.free.count() as f64;
+                is_house_sized(inner_floor)
+                    && inner_floor < 0.8 * floor
+                    && inner.open_share < MOST_OPEN / 2.0
+            })
+    }
+
+    /// As [`Self::find`], for walls that are known to hold no frame.
     pub fn find_unframed(linework: Linework) -> Option<Self> {
         let parts = linework.walls.strokes();
         Self::enclosed_by(&parts.iter().collect::<Vec<_>>(), linework)
@@ -115,6 +140,7 @@ impl Building {
         let building = Self {
             open_share: unglazed.map(|gap| gap.length()).sum::<f64>() / envelope.length,
             had_frame: false,
+            holds_another: false,
             breach: envelope.breaches.into_iter().max_by(by_length),
             loose_wall: loose_wall(&inside, &free, scale),
             hull_share: inside.count() as f64 / Hull::of(parts).area(),
@@ -178,6 +204,13 @@ impl Building {
     ) -> Result<Map, String> {
         let mut map = self.floor.to_map(origin, start, remedy)?;
         map.notes.extend(self.lost_room_note(origin));
+        if self.holds_another {
+            map.notes.push(
+                "the outermost line was taken for a wall; if it is a frame or the boundary of a \
+                 plot, take it out of the drawing"
+                    .into(),
+            );
+        }
         map.reading = reading.into();
         if self.had_frame {
             map.reading += ", without the frame round the page";

@@ -63,7 +63,7 @@ impl Ink {
         check_detail(&lines)?;
 
         let filled = with_cavities_filled(&lines, scale);
-        let lettering = lettering::find(&filled, scale);
+        let lettering = lettering::find(&lines, &filled, scale);
         Ok(Self {
             lines: lines.without(&lettering),
             strong: strong.without(&lettering),

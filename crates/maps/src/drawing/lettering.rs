@@ -23,10 +23,11 @@ const SMALLEST_WALL: f64 = 0.03;
 
 /// The lettering among the marks in `lines`. A letter that touches a long line is not found.
 ///
-/// Walls that are drawn in outline must have been filled in, or they would look as intricate as words.
-pub(super) fn find(lines: &Mask, scale: Scale) -> Mask {
+/// The marks are taken from `filled`, in which a wall that is drawn in outline is solid. Otherwise it
+/// would look as intricate as a word.
+pub(super) fn find(lines: &Mask, filled: &Mask, scale: Scale) -> Mask {
     let size = lines.size();
-    let marks = lines.strokes();
+    let marks = filled.strokes();
     let is_small =
         |mark: &&Part| mark.length() < scale.cells(TITLE_LETTER) && !is_column(mark, scale);
     let small: Vec<&Part> = marks.iter().filter(is_small).collect();
@@ -44,7 +45,7 @@ pub(super) fn find(lines: &Mask, scale: Scale) -> Mask {
     let in_words = small.into_iter().filter(|mark| words.overlaps(mark));
     let alone = marks
         .iter()
-        .filter(|mark| is_speck(mark, scale) || is_intricate(mark, scale));
+        .filter(|mark| is_speck(mark, scale) || is_intricate(mark, lines, scale));
     Mask::of_parts(size, in_words.chain(alone))
 }
 
@@ -64,7 +65,7 @@ fn is_column(mark: &Part, scale: Scale) -> bool {
 }
 
 /// Whether a mark winds about as a letter or a word does. A piece of wall has at most a corner or two.
-fn is_intricate(mark: &Part, scale: Scale) -> bool {
+fn is_intricate(mark: &Part, lines: &Mask, scale: Scale) -> bool {
     let length = mark.length();
     if length > scale.cells(LONGEST_WORD) {
         return false;
@@ -72,5 +73,11 @@ fn is_intricate(mark: &Part, scale: Scale) -> bool {
     let hull_area = mark.hull_area();
     let is_low = hull_area / length < scale.cells(1.5 * LONE_LETTER);
     let is_dense = mark.area() > 0.7 * hull_area;
-    is_low && mark.windingness() > if is_dense { 1.25 } else { 1.6 }
+    let has_loops = (0.5..0.95).contains(&(lines.count_in(mark) as f64 / mark.area()));
+    let least_windingness = match (is_dense, has_loops) {
+        (true, true) => 1.1,
+        (true, false) => 1.25,
+        (false, _) => 1.6,
+    };
+    is_low && mark.windingness() > least_windingness
 }

@@ -15,6 +15,9 @@ const IGNORED: [&str; 7] = [
 /// What one element costs besides its attributes, as bytes of a file.
 const ELEMENT_COST: u64 = 100;
 
+/// The larger a curve is, the more pieces it is drawn in. This bounds its size in user units.
+const MAX_NUMBER: f64 = 1e9;
+
 /// The most tests of a style rule against an element.
 const MAX_STYLE_TESTS: u64 = 200_000_000;
 
@@ -25,6 +28,10 @@ pub(super) fn shapes_only(path: &Path, text: &str) -> Result<String, MapError> {
     if root.tag_name().name() != "svg" {
         let cause = format!("this starts with <{}>, not <svg>", root.tag_name().name());
         return Err(xml::error_at(path, root, cause));
+    }
+    if let Some(node) = root.descendants().find(has_huge_number) {
+        let cause = format!("this shape is past the limit of {MAX_NUMBER:e} units");
+        return Err(xml::error_at(path, node, cause));
     }
     check_expansion(&document).map_err(|cause| MapError::in_file(path, cause))?;
 
@@ -45,6 +52,16 @@ fn is_ignored(node: &Node) -> bool {
     let is_stop = |node: Node| node.has_tag_name("stop");
     let is_later_stop = is_stop(*node) && node.prev_sibling_element().is_some_and(is_stop);
     is_later_stop || IGNORED.contains(&node.tag_name().name())
+}
+
+fn has_huge_number(node: &Node) -> bool {
+    let values = ["d", "r", "rx", "ry", "stroke-width"].map(|name| node.attribute(name));
+    let is_separator = |symbol: char| !matches!(symbol, '0'..='9' | '.' | 'e' | 'E' | '+');
+    let mut words = values
+        .into_iter()
+        .flatten()
+        .flat_map(|value| value.split(is_separator));
+    words.any(|word| word.parse().is_ok_and(|number: f64| number >= MAX_NUMBER))
 }
 
 fn check_expansion(document: &Document) -> Result<(), String> {
@@ -93,7 +110,11 @@ impl<'a> Expansion<'a> {
         let attributes = node
             .attributes()
             .map(|attribute| attribute.value().len() as u64);
-        let mut size = ELEMENT_COST + attributes.sum::<u64>();
+        // An arc is written out as many curves.
+        let arc_count = node
+            .attribute("d")
+            .map_or(0, |data| data.matches(['a', 'A']).count());
+        let mut size = ELEMENT_COST * (1 + arc_count as u64) + attributes.sum::<u64>();
         let children = node.children().filter(Node::is_element);
         for part in children.chain(self.targets_of(node)) {
             if !is_ignored(&part) {

@@ -114,6 +114,35 @@ fn an_entity_that_is_not_read_gets_a_note() {
 }
 
 #[test]
+fn applications_own_data_is_skipped_however_it_nests() {
+    let nested = "102 {A ".repeat(100_000) + "102 } 1001 A " + &"1002 { ".repeat(100_000);
+    let map = read_dxf(&edited("0 SPLINE", &format!("{nested}0 SPLINE"))).unwrap();
+    assert_eq!(map.plan, read_dxf(ROOMS).unwrap().plan);
+}
+
+#[test]
+fn tables_other_than_the_layers_are_skipped() {
+    // In release 12, a dimension style has a block's name where a handle would be.
+    let styles = "0 ENDTAB 0 TABLE 2 DIMSTYLE 0 DIMSTYLE 2 S 5 ARCHTICK 0 ENDTAB";
+    assert_area(&read_dxf(&edited("0 ENDTAB", styles)).unwrap(), AREA, 0.01);
+}
+
+#[test]
+fn a_boundary_round_the_building_is_not_taken_for_its_wall_in_silence() {
+    let plot =
+        "0 LWPOLYLINE 8 0 70 1 10 500 20 -700 10 1800 20 250 10 500 20 1200 10 -800 20 250 0 TEXT";
+    let map = read_dxf(&edited("0 TEXT", plot)).unwrap();
+    assert!(
+        map.notes[0].contains("boundary of a plot"),
+        "{:?}",
+        map.notes
+    );
+
+    let frame = "0 LWPOLYLINE 8 0 70 1 10 -300 20 -300 10 1400 20 -300 10 1400 20 800 10 -300 20 800 0 TEXT";
+    assert_area(&read_dxf(&edited("0 TEXT", frame)).unwrap(), AREA, 0.01);
+}
+
+#[test]
 fn bad_files_name_the_cause_and_the_line() {
     let bad_number = format!("\n\n{}", edited("10 800 20 500", "10 8OO 20 500"));
     let line = 1 + bad_number.lines().position(|line| line == "8OO").unwrap();

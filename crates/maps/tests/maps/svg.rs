@@ -76,6 +76,7 @@ fn what_would_expand_without_bound_is_refused() {
 
     let entity = ROOMS.replace("]>", r#"<!ENTITY twice "&ns;&ns;">]>"#);
     assert_refused(read_svg(&entity), "another entity");
+    assert_refused(rooms_with(r#"<circle r="1e37"/>"#), "1e9 units");
     let scribble = format!(r#"<path d="M0 0{}"/>"#, " 800 500 0 1".repeat(100_000));
     assert_refused(rooms_with(&scribble), "too many lines");
 }
