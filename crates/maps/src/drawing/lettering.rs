@@ -29,7 +29,7 @@ pub(super) fn find(lines: &Mask, filled: &Mask, scale: Scale) -> Mask {
     let size = lines.size();
     let marks = filled.strokes();
     let is_small =
-        |mark: &&Part| mark.length() < scale.cells(TITLE_LETTER) && !is_column(mark, scale);
+        |mark: &&Part| mark.length() < scale.cells(TITLE_LETTER) && !is_column(mark, lines, scale);
     let small: Vec<&Part> = marks.iter().filter(is_small).collect();
 
     // Marks that run together when they are grown make a word.
@@ -59,9 +59,14 @@ fn is_dust(mark: &Part, scale: Scale) -> bool {
     mark.length() < scale.cells(0.1)
 }
 
-fn is_column(mark: &Part, scale: Scale) -> bool {
+/// Whether a mark has holes in it that are small beside its strokes, as a B has.
+fn has_loops(mark: &Part, lines: &Mask) -> bool {
+    (0.5..0.99).contains(&(lines.count_in(mark) as f64 / mark.area()))
+}
+
+fn is_column(mark: &Part, lines: &Mask, scale: Scale) -> bool {
     let least_width = scale.cells(THINNEST_COLUMN);
-    mark.area() > least_width * mark.length() && mark.windingness() < 1.2
+    mark.area() > least_width * mark.length() && mark.windingness() < 1.2 && !has_loops(mark, lines)
 }
 
 /// Whether a mark winds about as a letter or a word does. A piece of wall has at most a corner or two.
@@ -73,8 +78,7 @@ fn is_intricate(mark: &Part, lines: &Mask, scale: Scale) -> bool {
     let hull_area = mark.hull_area();
     let is_low = hull_area / length < scale.cells(1.5 * LONE_LETTER);
     let is_dense = mark.area() > 0.7 * hull_area;
-    let has_loops = (0.5..0.95).contains(&(lines.count_in(mark) as f64 / mark.area()));
-    let least_windingness = match (is_dense, has_loops) {
+    let least_windingness = match (is_dense, has_loops(mark, lines)) {
         (true, true) => 1.1,
         (true, false) => 1.25,
         (false, _) => 1.6,
