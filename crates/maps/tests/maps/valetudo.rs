@@ -39,6 +39,12 @@ fn a_robot_starts_by_the_charger_and_faces_away_from_it() {
 }
 
 #[test]
+fn a_very_long_wall_is_traced() {
+    let map = edited("10, 22, 8]", "10, 22, 99999]").unwrap();
+    assert!(is_free(&map, 50_000.0, -11.25));
+}
+
+#[test]
 fn bad_files_name_the_cause() {
     assert_refused(
         edited("\"pixelSize\": 50", "\"pixelSize\": 0"),

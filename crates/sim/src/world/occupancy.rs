@@ -170,7 +170,7 @@ impl Occupancy {
         let corner = |i: usize| corners[i % count];
         let side = |i: usize| corner(i + 1) - corner(i);
         let is_stair_step = |i: usize| {
-            let is_one_cell = side(i).length_squared() == 4;
+            let is_one_cell = side(i).abs().element_sum() == 2;
             let carries_on = side(i - 1).signum() == side(i + 1).signum();
             let has_twin = side(i - 2) == side(i) || side(i + 2) == side(i);
             let touches_edge =
