@@ -37,9 +37,10 @@ fn stem(name: &str) -> String {
 /// One line of ASCII that cannot end, extend or open a comment in any target.
 pub fn comment(text: &str) -> String {
     let is_safe = |character: char| {
-        character.is_ascii_alphanumeric() || " .,:;_+-=()/'#<>".contains(character)
+        character.is_ascii_alphanumeric() || " .,:;_+-=()/'#<>%".contains(character)
     };
     text.replace('°', " deg")
+        .replace('"', "'")
         .replace(|character| !is_safe(character), "_")
 }
 
@@ -63,4 +64,13 @@ pub fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
         .map(|item| item.to_string())
         .collect::<Vec<_>>()
         .join(", ")
+}
+
+/// Numbers with commas after them, on indented lines of their own.
+pub fn wrapped_list(numbers: &[i32]) -> String {
+    const ON_A_LINE: usize = 16;
+    let lines = numbers
+        .chunks(ON_A_LINE)
+        .map(|line| format!("    {},\n", list(line)));
+    format!("\n{}", lines.collect::<String>())
 }
