@@ -34,7 +34,12 @@ fn velocity(model: &Model, [from, to]: [Pose; 2]) -> [f64; 2] {
     let turn = f64::from(to.heading - from.heading + 540.0) % 360.0 - 180.0;
     let half = (turn / 2.0).to_radians();
     let chord = to.at - from.at;
-    let arc = f64::from(chord.length()) * if half == 0.0 { 1.0 } else { half / half.sin() };
+    let arc = f64::from(chord.length())
+        * if half.abs() < 1e-6 {
+            1.0
+        } else {
+            half / f64::from(direction(turn / 2.0).y)
+        };
     let is_backward = !model.can_sidestep() && chord.dot(direction(from.heading.into())) < 0.0;
     [if is_backward { -arc } else { arc }, turn].map(|amount| amount / model.period)
 }

@@ -76,8 +76,11 @@ fn the_tutorial_runs() {
 
     let commands = shell_blocks
         .concat()
-        .replace("--time 60s", "--time 1s --set search.population=8")
-        .replace("--time 30s", "--time 1s")
+        .replace(
+            "--time 60s",
+            "--set search.generations=1 --set search.population=8",
+        )
+        .replace("--time 30s", "--set search.generations=2")
         .replace("--episodes 50", "--episodes 2");
     let binaries = Path::new(BINARY).parent().unwrap().display();
     let script = format!("PATH='{binaries}':$PATH\n{commands}");

@@ -52,6 +52,13 @@ impl Effort {
             episodes: (ROBOT_STEPS_PER_CANDIDATE / robot_steps_per_episode).clamp(2, 3),
         }
     }
+
+    /// The same time for a real robot, whose steps cost several times as much.
+    const BRIEF_FOR_REAL: Self = Self {
+        rounds: 4,
+        candidates: 8,
+        episodes: 2,
+    };
 }
 
 /// The factors of each of `baselines`: the shipped ones if they apply, or else briefly tuned ones.
@@ -110,8 +117,7 @@ pub fn tune(
     // A larger team or a longer episode tells no more about a baseline's factors.
     const MAX_ROBOTS: usize = 4;
     const MAX_ROBOT_STEPS: usize = 40_000;
-    /// A real robot's step costs many times as much, and a brief search must stay brief.
-    const MAX_BRIEF_REAL_STEPS: usize = 5000;
+    const MAX_BRIEF_REAL_STEPS: usize = 4500;
 
     let robots = experiment.settings.team.size.min(MAX_ROBOTS);
     let mut experiment = experiment.with_seed(SEED);
@@ -125,7 +131,12 @@ pub fn tune(
     };
     let max_steps = (max_robot_steps / robots) as u32;
     let usual_steps = experiment.settings.usual_steps().min(max_steps.into()) as usize;
-    let mut effort = effort.unwrap_or(Effort::brief(usual_steps * robots));
+    let brief = if is_brief_and_real {
+        Effort::BRIEF_FOR_REAL
+    } else {
+        Effort::brief(usual_steps * robots)
+    };
+    let mut effort = effort.unwrap_or(brief);
 
     let cases = tuning_cases(&experiment, effort, max_steps)?;
     effort.episodes = effort.episodes.min(cases.len());
@@ -149,7 +160,12 @@ fn tuning_cases(experiment: &Experiment, effort: Effort, max_steps: u32) -> Resu
         .sources
         .iter()
         .all(|source| source.origin.is_fixed());
-    let rounds_of_cases = if all_worlds_are_fixed { 10 } else { 4 };
+    let is_costly = experiment.robot.model.is_real();
+    let rounds_of_cases = if all_worlds_are_fixed && !is_costly {
+        10
+    } else {
+        4
+    };
     let episodes_per_source = if experiment.is_deterministic() {
         1
     } else {
