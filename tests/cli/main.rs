@@ -8,6 +8,7 @@ mod bad_input;
 mod crazyflie;
 mod escape;
 mod export;
+mod floor_plans;
 mod losses;
 mod own_worlds;
 mod papers;
