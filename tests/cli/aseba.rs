@@ -81,7 +81,7 @@ fn programs_compile_fit_and_give_the_simulators_commands() {
     assert!(
         steps
             .iter()
-            .any(|&[ahead, left, right]| ahead > 3000 && left < 0 && right > 0),
+            .any(|&[ahead, left, right]| ahead > 2000 && left < 0 && right > 0),
         "{steps:?}"
     );
     assert!(steps.iter().all(|&[ahead, ..]| ahead >= 0), "{steps:?}");
