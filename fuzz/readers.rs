@@ -5,7 +5,7 @@
 
 #![no_main]
 
-use evorover_gp::{Individual, SyntaxError, parse, parse_layers, print, simplify};
+use evorover_gp::{Individual, SyntaxError, parse, parse_layers, parse_rules, print, simplify};
 use evorover_lab::{
     Checkpoint, Compiled, Experiment, Extension, NamedProgram, Request, Result, Run, Stored,
     Threads, View, baselines,
@@ -37,6 +37,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = match std::env::var("READER").unwrap().as_str() {
         "programs" => use_program(parse(&text, &KOZA.vocabulary)),
         "layers" => use_program(parse_layers(&text, &KOZA.vocabulary)),
+        "rules" => use_program(parse_rules(&text, &KOZA.vocabulary)),
         "movingai" => use_movingai_map(bytes),
         "images" => use_floor_plan("input.png", bytes, Some(0.05)),
         "svg" => use_floor_plan("input.svg", bytes, Some(0.01)),

@@ -178,6 +178,36 @@ fn a_thin_leg_is_seen_from_half_a_metre_at_every_bearing() {
 }
 
 #[test]
+fn a_continuous_cone_reads_what_very_many_rays_would() {
+    let clutter =
+        "obstacles = [[[4, 1], [4.6, 1.3], [4.1, 2.2]], [[1, 2.5], [2.2, 2.9], [1.4, 3.4]]]";
+    let ranges = |kind: &str| {
+        let sensor = format!(
+            "--set 'robot.sensors=[{{name=\"S\",angle=0,cone=50,{kind}}}]' --set robot.range_noise=0"
+        );
+        column(
+            &trace_in_room("(DRIVE 0 13)", [3.0, 2.0, 0.0], clutter, &sensor),
+            "ranges",
+            0,
+        )
+    };
+    for (exact, sampled) in ranges("continuous=true")
+        .into_iter()
+        .zip(ranges("rays=360"))
+    {
+        assert!(
+            (-0.0011..0.02).contains(&(sampled - exact)),
+            "{exact} {sampled}"
+        );
+    }
+}
+
+#[test]
+fn a_slower_built_in_robot_keeps_its_actions() {
+    Desk::new().ok("eval FL --on sweep --set robot.max_speed=0.05 --set task.steps=9 --episodes 1");
+}
+
+#[test]
 fn odometry_starts_at_zero_and_drifts() {
     let error_at = |drift: f64| {
         let options = format!("--set robot.drift={drift}");

@@ -60,6 +60,7 @@ fn mistakes_in_rules_are_placed_and_named() {
     );
     assert!(error("if S0 <= 1:\nTL()").starts_with("2:1: expected a rule that is indented"));
     assert!(error("if S0 <= 1:\n    TL()\n  else:\n    MF()").starts_with("3:3: "));
+    assert!(error("M0 = min(S0, 1,5)").contains("expected `)`"));
     assert!(error("M0 = MF").contains("is not a value"));
     assert!(error(&format!("M0 = {}", "(".repeat(100_000))).contains("past the limit"));
     assert!(error(&"MF()\n".repeat(100_000)).contains("past the limit"));

@@ -28,7 +28,7 @@ pub fn load_programs(name: &str, experiment: &Experiment) -> Result<Vec<NamedPro
         Parsed::from_file(&path.join(BEST_FILE), experiment)?
     } else if path.exists() {
         Parsed::from_file(&path, experiment)?
-    } else if name.contains('(') || vocabulary.lookup(name.trim()).is_ok() {
+    } else if name.contains('(') || is_rules(name) || vocabulary.lookup(name.trim()).is_ok() {
         Parsed::from_text(name, "the program", vocabulary)?
     } else {
         return Err(unknown_program(name));
@@ -81,8 +81,9 @@ struct Parsed {
 impl Parsed {
     /// Parses one program. A syntax error is reported as being in `place`.
     fn from_text(text: &str, place: &str, vocabulary: &Vocabulary) -> Result<Self> {
+        let notation = if is_rules(text) { parse_rules } else { parse };
         let individual =
-            parse(text, vocabulary).map_err(|error| Error::Input(format!("{place}:{error}")))?;
+            notation(text, vocabulary).map_err(|error| Error::Input(format!("{place}:{error}")))?;
         Ok(Self {
             individuals: vec![individual],
             layers: None,

@@ -6,7 +6,7 @@
 //! sum       = product (("+" | "-") product)*
 //! product   = atom ("*" atom)*
 //! atom      = ["-"] number [unit] | "-" atom | name | "range(" bearing ")" | "(" sum ")"
-//!           | ("min" | "max") "(" sum ("," sum)+ ")" | "(if" condition "then" sum "else" sum ")"
+//!           | ("min" | "max") "(" sum "," sum ")" | "(if" condition "then" sum "else" sum ")"
 //! ```
 
 use super::tokens::{Token, Tokens};
@@ -241,13 +241,11 @@ impl Parser<'_> {
 
     fn extreme(&mut self, function: Arithmetic) -> Parsed {
         self.tokens.expect("(")?;
-        let mut extreme = self.sum()?;
-        while self.tokens.accept(",") {
-            let next = self.sum()?;
-            extreme = self.call(Op::Arithmetic(function), &[&extreme, &next])?;
-        }
+        let first = self.sum()?;
+        self.tokens.expect(",")?;
+        let second = self.sum()?;
         self.tokens.expect(")")?;
-        Ok(extreme)
+        self.call(Op::Arithmetic(function), &[&first, &second])
     }
 
     /// Parses the bearing in `range(30° left)`. The degree sign may be left out.
