@@ -42,8 +42,8 @@ def evaluate(evorover: str, programs: list[str], maps: list[Path], episodes: int
     """The results of some programs, under the experiment of the run that is named first."""
     options = [f"--map={file}" for file in maps]
     command = [evorover, "eval", *programs, *options, f"--episodes={episodes}", "--json"]
-    results: list[dict[str, Any]] = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)["results"]
-    return results
+    answer = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+    return list(answer["results"])
 
 
 def describe_lead(rival: dict[str, Any]) -> str:

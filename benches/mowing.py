@@ -43,7 +43,7 @@ def path_of(evorover: str, program: str, plan: Path, seed: int) -> NDArray[np.fl
         command = [evorover, "eval", program, *options, *length, "--trace", str(trace)]
         subprocess.run(command, check=True, capture_output=True)
         poses = json.loads(trace.read_text())["robots"][0]["poses"]
-    return np.array(poses)[:, :2] / PIXEL
+    return np.asarray(np.array(poses)[:, :2] / PIXEL)
 
 
 def cutting_times(floor: NDArray[np.bool_], path: NDArray[np.float64]) -> NDArray[np.float64]:

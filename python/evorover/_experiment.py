@@ -76,9 +76,7 @@ class Experiment:
         # With a grid, `start` is a point in the grid, and not in the experiment's own maps.
         map_start = start if grid is None else None
         name = os.fspath(name)
-        native = _native.Experiment.load(
-            name, assignments, model, maps, resolution, map_start, hints
-        )
+        native = _native.Experiment.load(name, assignments, model, maps, resolution, map_start, hints)
 
         if grid is not None:
             import numpy as np

@@ -62,7 +62,7 @@ def test_a_grid_is_a_world_with_row_0_at_the_top():
     grid[1:3, 1:7] = False
     options = {"grid": grid, "resolution": 1.0, "robot": "turtlebot3"}
 
-    top = evorover.Experiment("sweep", set={"team.starts": [[3.0, 6.0, 0.0]]}, **options)
+    top = evorover.Experiment("sweep", set={"team.starts": [[3.0, 6.0, 0.0]], "task.steps": 4500}, **options)
     unpickled = pickle.loads(pickle.dumps(top))
     assert evorover.evaluate("bounce", on=unpickled, episodes=1).scores[0, 0] > 0.5
     assert evorover.Experiment("sweep", start=(3.0, 6.0), **options).worlds == ["grid"]
@@ -160,7 +160,7 @@ def test_numpys_numbers_are_settings():
     def scores(settings):
         return evorover.evaluate("MF", on="sweep", episodes=1, set=settings).scores
 
-    assert scores(plain) == scores(numpy)
+    assert np.array_equal(scores(plain), scores(numpy))
 
 
 def test_notes_are_warnings_and_a_study_repeats_its_seeds():

@@ -245,7 +245,7 @@ fn a_million_steps_on_real_maps_break_no_wall_and_no_body() {
         }
         .set("team.size=50")
         .set("task.steps=20000")
-        .set("robot={contact='slide', range_noise=0, dropout=0, position_noise=0}")
+        .set("robot={contact='slide', guard=false, range_noise=0, dropout=0, position_noise=0}")
         .set("robot.sensors=[{name='FRONT',angle=0},{name='SIDE',angle=45}]");
         check_a_million_steps(&Experiment::load(&request).unwrap());
     }

@@ -17,6 +17,8 @@ struct Explorer<'a> {
     traveller: Traveller,
     /// Absent for a real robot, which steers.
     actions: Option<ActionChooser<'a>>,
+    /// The steps for which it has yet to turn on the spot.
+    looking_steps: u32,
     /// The cell that it has claimed.
     target: Option<usize>,
 }
@@ -65,6 +67,7 @@ impl<'a> Frontier<'a> {
         let explorer = Explorer {
             traveller: Traveller::default(),
             actions: (!model.is_real()).then(|| ActionChooser::new(robot)),
+            looking_steps: 0,
             target: None,
         };
         Self {
@@ -112,6 +115,7 @@ impl<'a> Frontier<'a> {
             traveller,
             actions,
             target,
+            looking_steps,
         } = &mut self.explorers[robot];
         let blocked_way = match actions {
             Some(actions) => actions.blocked_way(traveller.position),
@@ -130,6 +134,16 @@ impl<'a> Frontier<'a> {
         // A robot of named actions first turns to face its target, if it has a real one.
         let needs_no_look = |target| actions.is_none() || target == RouteMap::NO_TARGET;
         let has_arrived = traveller.route.is_empty() && target.is_some_and(needs_no_look);
+        // A cone maps a wall only when it faces it squarely, so a robot with time to spare looks round.
+        let has_cones = self
+            .robot
+            .model
+            .sensors
+            .iter()
+            .any(|sensor| sensor.cone > 0.0 && !sensor.lidar);
+        if has_arrived && has_cones && actions.is_none() && *target == Some(RouteMap::NO_TARGET) {
+            *looking_steps = steps_to_turn(self.robot, 90.0) as u32;
+        }
         let is_over = has_arrived || traveller.step >= traveller.deadline;
         let was_done = target.is_some_and(|target| self.map.is_done(target, self.tool.is_some()));
         if (is_over || (blocked_way.is_some() && actions.is_none()))
@@ -233,6 +247,10 @@ impl Controller for Frontier<'_> {
         {
             return held;
         }
+        if let Some(fewer) = self.explorers[robot].looking_steps.checked_sub(1) {
+            self.explorers[robot].looking_steps = fewer;
+            return Command::Drive([0, 0, self.robot.onboard.top_turn]);
+        }
         if let Some(scores) = self.scores_over_fresh_ground(robot) {
             return observation.steer_by(&scores);
         }
@@ -243,9 +261,11 @@ impl Controller for Frontier<'_> {
             traveller,
             actions,
             target,
+            ..
         } = &mut self.explorers[robot];
         let near = 0.8 * grid.size.max(self.robot.pace());
-        let near = if actions.is_some() {
+        let goes_all_the_way = actions.is_some() || *target == Some(RouteMap::NO_TARGET);
+        let near = if goes_all_the_way {
             near
         } else {
             near.max(clearance(self.robot))
