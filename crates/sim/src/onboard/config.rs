@@ -79,6 +79,9 @@ pub struct Config {
     pub edge_y: Vec<i32>,
     /// The rise in a reading that shows that something has left its cone.
     pub least_jump: i32,
+    /// How much nearer than its last reading a point is put. That reading was late, and was of a
+    /// wall that slants away from its corner.
+    pub point_shortfall: i32,
     /// How far off a point is worth remembering, for how many steps, and how wide a berth it gets.
     pub farthest_point: i32,
     pub point_lifetime: i32,
@@ -292,6 +295,8 @@ impl Config {
         }
         self.least_jump = thousandths(3.0 * model.top_speed() * model.period);
         self.farthest_point = thousandths(8.0 * (model.radius + model.margin())).min(FARTHEST);
+        self.point_shortfall =
+            thousandths(model.top_speed() * model.reading_age() + 0.25 * model.margin());
         self.point_lifetime = (LIFETIME_SECONDS / model.period) as i32;
         self.point_radius = thousandths(model.radius + 0.6 * model.margin());
         self.response = thousandths(model.response());

@@ -20,8 +20,9 @@ pub fn mind_gaps(config: &Config, state: &mut State, readings: &[i32]) {
         let before = state.earlier_readings[sensor];
         let has_jumped = readings[sensor] - before > config.least_jump;
         if has_jumped && before > 0 && before < config.farthest_point {
-            add_point(config, state, 2 * sensor, before);
-            add_point(config, state, 2 * sensor + 1, before);
+            let range = (before - config.point_shortfall).max(config.point_radius);
+            add_point(config, state, 2 * sensor, range);
+            add_point(config, state, 2 * sensor + 1, range);
         }
         state.earlier_readings[sensor] = readings[sensor];
     }
